@@ -1,0 +1,1 @@
+"""Measurements that drive the installed `watcher` command against loopback servers."""

@@ -1,0 +1,1 @@
+"""The only code that knows git: commits, history, run state and pushing."""

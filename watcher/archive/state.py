@@ -1,0 +1,128 @@
+"""Run state: what is worth remembering between runs but is no part of the history."""
+
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from watcher.archive.importer import Draft, signature, write_commits
+from watcher.archive.layout import Blob
+from watcher.archive.repository import Repository
+from watcher.clock import now
+from watcher.fetch.replies import Failure, Validators
+
+STATE_BRANCH = "watcher-state"
+_FILE = "state.json"
+_MEMOS = "memos/"
+
+
+class Seen(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The last good fetch of a document. It holds only while the archive still has the `about` that it names."""
+
+    about: Blob
+    fingerprint: str
+    validators: Validators = Validators()
+    sha256: str = ""
+    digest: str = ""
+
+
+class WatchState(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    checked: datetime | None = None
+    # Of the watch's settings at that check. Editing them makes it due.
+    settings: str = ""
+    # There is more to do, so the watch stays due.
+    unfinished: bool = False
+    failure: Failure | None = None
+    failures: int = 0
+    failing_since: datetime | None = None
+    # Someone has been told of this streak, and must hear when it ends.
+    reported: bool = False
+    moved_to: str | None = None
+    # By the folder of the document, which is "" for the page itself.
+    seen: dict[str, Seen] = {}
+
+
+class Notice(Struct, omit_defaults=True):
+    """News of a watch's health, kept until everyone concerned has it."""
+
+    watch_id: str
+    kind: Literal["failing", "recovered"]
+    time: datetime
+    since: datetime
+    failure: Failure | None = None
+    told: set[str] = field(default_factory=set)
+
+
+class Cursor(Struct, frozen=True, omit_defaults=True):
+    """How far one target has been told, at one frequency."""
+
+    change: str
+    # When it was opened or last moved.
+    time: datetime
+    # How often it has moved, which tells the further of two copies.
+    moves: int = 0
+
+
+class State(Struct, kw_only=True, omit_defaults=True):
+    last_run: datetime | None = None
+    # The starts of the last runs before that one, oldest first, to tell when the next is overdue.
+    earlier_runs: list[datetime] = field(default_factory=list)
+    watches: dict[str, WatchState] = field(default_factory=dict)
+    cursors: dict[str, Cursor] = field(default_factory=dict)
+    # Where a missing cursor starts: just before the commits of the last run, until that run's news has gone out.
+    cursor_start: str | None = None
+    notices: list[Notice] = field(default_factory=list)
+    # Larger things that a feature keeps between runs, by name. Each is a file of its own on the branch.
+    memos: dict[str, Blob] = field(default_factory=dict)
+    # The remote's state commit that this state already includes.
+    upstream: str | None = None
+
+
+def tracking_ref(repository: Repository) -> str:
+    return f"refs/remotes/{repository.remote}/{STATE_BRANCH}"
+
+
+def load_state(repository: Repository) -> State:
+    """This clone's state, joined with the remote's as last fetched. State that is lost or damaged starts afresh."""
+    ours = _read(repository, repository.resolve(f"refs/heads/{STATE_BRANCH}"))
+    upstream = repository.resolve(tracking_ref(repository)) if repository.remote else None
+    if upstream == ours.upstream:
+        return ours
+    return replace(_merged(ours, _read(repository, upstream)), upstream=upstream)
+
+
+def save_state(repository: Repository, state: State) -> None:
+    files = {_MEMOS + name: blob for name, blob in state.memos.items()}
+    files[_FILE] = repository.blobs.write(msgspec.json.encode(state, order="deterministic"))
+    draft = Draft("Run state\n\nWatcher rewrites this branch on every run.\n", signature(now()), files)
+    write_commits(repository, None, [draft], f"refs/heads/{STATE_BRANCH}")
+
+
+def _read(repository: Repository, commit: str | None) -> State:
+    blob = commit and repository.blobs.find(f"{commit}:{_FILE}")
+    try:
+        return msgspec.json.decode(repository.blobs.read(blob), type=State) if blob else State()
+    except msgspec.DecodeError:
+        return State()
+
+
+def _merged(ours: State, theirs: State) -> State:
+    """Whichever is further on, entry by entry."""
+    older, newer = (ours, theirs) if _stamp(ours.last_run) <= _stamp(theirs.last_run) else (theirs, ours)
+    watches = older.watches | newer.watches
+    for watch_id, watch in older.watches.items():
+        watches[watch_id] = max(watches[watch_id], watch, key=lambda each: _stamp(each.checked))
+    cursors = ours.cursors | theirs.cursors
+    for key, cursor in ours.cursors.items():
+        cursors[key] = max(cursors[key], cursor, key=lambda each: each.moves)
+    notices: dict[tuple[str, str, datetime], Notice] = {}
+    for notice in sorted([*theirs.notices, *ours.notices], key=lambda each: each.time):
+        notices.setdefault((notice.watch_id, notice.kind, notice.since), notice).told |= notice.told
+    memos = older.memos | newer.memos
+    return replace(newer, watches=watches, cursors=cursors, notices=list(notices.values()), memos=memos)
+
+
+def _stamp(time: datetime | None) -> float:
+    return time.timestamp() if time else 0.0

@@ -1,0 +1,36 @@
+"""Which watches to check now."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from watcher.archive.layout import CONTENT
+from watcher.archive.repository import Repository
+from watcher.archive.state import State, WatchState
+from watcher.check.fingerprints import settings_fingerprint
+from watcher.check.values import Job
+from watcher.config.model import Watch
+from watcher.text import short_hash
+
+# Schedules drift. Without slack, a daily run that starts a minute early would skip a daily watch.
+_SLACK_SHARE, _LONGEST_SLACK = 0.2, 1800.0
+
+
+def memo_name(watch_id: str) -> str:
+    return f"watch-{short_hash(watch_id)}"
+
+
+def jobs_for(repository: Repository, tip: str | None, state: State, watches: Sequence[Watch]) -> list[Job]:
+    files = repository.watch_files(tip, [watch.id for watch in watches])
+    return [
+        Job(watch, files[watch.id], state.watches.get(watch.id, WatchState()), state.memos.get(memo_name(watch.id)))
+        for watch in watches
+    ]
+
+
+def is_due(job: Job, now: datetime) -> bool:
+    watch, state = job.watch, job.state
+    if not watch.every or not state.checked or state.failures or state.unfinished or CONTENT not in job.files:
+        return True
+    waited = (now - state.checked).total_seconds()
+    slack = min(watch.every * _SLACK_SHARE, _LONGEST_SLACK)
+    return not 0 <= waited < watch.every - slack or state.settings != settings_fingerprint(watch)

@@ -1,0 +1,1 @@
+"""Two documents to a verdict and a diff, with no I/O."""

@@ -1,0 +1,1 @@
+"""`watches.toml` to validated, immutable values, and edits that keep its comments."""

@@ -1,0 +1,101 @@
+"""Everything that `watches.toml` can say."""
+
+import re
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from watcher.config.keys import Duration, Invalid, Key, Parse
+from watcher.config.secrets import variables_in
+from watcher.config.values import Address, Headers, Id, Name, Recipients, Sender, Text, Timezone, Url
+from watcher.errors import UsageError, nearest
+
+FILE_NAME = "watches.toml"
+RECIPIENT_KEYS = ("notify",)
+
+Method = Annotated[Literal["GET", "POST", "PUT"], Parse(lambda raw: str(raw).strip().upper())]
+_LOGIN = re.compile(r"(?<=://)[^/?#]*@")
+_CREDENTIAL_HEADER = re.compile(r"auth|cookie|token|secret|key", re.IGNORECASE)
+
+
+class Audience(Struct, frozen=True, kw_only=True):
+    """Who hears of changes: a `[tags.NAME]` table, and part of every watch."""
+
+    notify: Annotated[Recipients, Key("People or addresses that hear of each change in the run that finds it.")] = ()
+
+
+class Watch(Audience, frozen=True, kw_only=True):
+    """One watch. Once loaded, it has its id, the defaults, and the recipients of its tags."""
+
+    url: Annotated[Url, Key("The page to watch.")] = ""
+    id: Annotated[Id, Key("Its folder under snapshots/. Write it down to keep the history when the URL moves.")] = ""
+    title: Annotated[str, Key("Shown instead of the page's own title.")] = ""
+    note: Annotated[str, Key("Why the page is watched. Shown on the site.")] = ""
+    tags: Annotated[tuple[Name, ...], Key("Groups that the watch belongs to.")] = ()
+
+    every: Annotated[Duration, Key("How often to check. By default, on every run.")] = 0.0
+    paused: Annotated[bool, Key("Keep the history, but stop checking.")] = False
+    private: Annotated[bool | None, Key("Keep it off the site and feeds. The default when it sends a secret.")] = None
+
+    method: Annotated[Method | None, Key("The HTTP method. By default GET, or POST when there is a body.")] = None
+    body: Annotated[Text | None, Key("The request's body.")] = None
+    headers: Annotated[Headers, Key("Request headers, sent to the URL's own origin only.")] = {}
+    timeout: Annotated[Duration, Key("The longest that one fetch may take.")] = 30.0
+    delay: Annotated[Duration, Key("The pause between the starts of two requests to the host.")] = 0.25
+    proxy: Annotated[Url | None, Key("An HTTP proxy to fetch through.")] = None
+    intranet: Annotated[bool, Key("Allow names and redirects that lead to private addresses.")] = False
+
+    def __post_init__(self) -> None:
+        if self.timeout <= 0:
+            raise Invalid('a timeout of zero would fail every fetch. Use one such as "30s".', "timeout")
+
+    @property
+    def sent_variables(self) -> list[str]:
+        """The variables whose values the site receives."""
+        return variables_in([self.url, self.body or "", *self.headers.values()])
+
+    @property
+    def is_private(self) -> bool:
+        if self.private is not None:
+            return self.private
+        return bool(self.sent_variables or _LOGIN.search(self.url) or any(map(_CREDENTIAL_HEADER.search, self.headers)))
+
+    @property
+    def shown_url(self) -> str:
+        """The URL as typed, without any login in it."""
+        return _LOGIN.sub("", self.url, count=1)
+
+
+class Person(Struct, frozen=True, kw_only=True):
+    email: Annotated[Address | None, Key("Their address, or a ${WATCH_*} variable that holds it.")] = None
+
+
+class Config(Struct, frozen=True, kw_only=True):
+    title: Annotated[str, Key("The name of the site, the feed and the mail's sender.")] = "Watched pages"
+    site_url: Annotated[Url | None, Key("Where the site is served, for links in feeds and mail.")] = None
+    sender: Annotated[Sender | None, Key("The From address of mail.")] = None
+    maintainers: Annotated[Recipients, Key("Who hears of failures, and of changes to watches that name nobody.")] = ()
+    timezone: Annotated[Timezone, Key("The time zone that times are shown in.")] = "UTC"
+    archive_branch: Annotated[Id | None, Key("Keep snapshots on this branch, not the one checked out.")] = None
+    people: Annotated[dict[Name, Person], Key("People by name.")] = {}
+    tags: Annotated[dict[Name, Audience], Key("Recipients for every watch with a tag.")] = {}
+    # Read from the `[[watch]]` and `[defaults]` tables.
+    watches: tuple[Watch, ...] = ()
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    def find(self, name: str) -> Watch:
+        """The watch with this id or URL."""
+        name = name.strip().rstrip("/")
+        found = [watch for watch in self.watches if watch.id == name]
+        found = found or [watch for watch in self.watches if watch.url.rstrip("/") == name]
+        if len(found) > 1:
+            raise UsageError(f"Several watches have that URL. Name one: {', '.join(watch.id for watch in found)}.")
+        if not found:
+            close = nearest(name, [watch.id for watch in self.watches])
+            fix = f"Did you mean {close!r}?" if close else "`watcher list` shows them all."
+            raise UsageError(f"There is no watch {name!r}. {fix}")
+        return found[0]

@@ -1,0 +1,116 @@
+"""The kinds of text that `watches.toml` holds, each with its check."""
+
+import re
+from email.utils import parseaddr
+from typing import Annotated
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, available_timezones
+
+from watcher.config.ids import id_problem
+from watcher.config.keys import Invalid, Parse, expect
+from watcher.config.secrets import VARIABLE
+from watcher.errors import nearest
+from watcher.text import printable
+
+ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w-]+(\.[\w-]+)*")
+_NAME = re.compile(r"\w[\w. -]{0,63}")
+
+
+def with_variables(raw: object) -> str:
+    text = expect(str, raw)
+    for name in re.findall(r"\$\{([^}]*)\}", text):
+        if not VARIABLE.fullmatch(f"${{{name}}}"):
+            raise Invalid(f"${{{name}}} cannot be used here. Name the variable WATCH_ plus capitals, digits or _.")
+    return text
+
+
+def web_url(raw: object) -> str:
+    url = with_variables(raw).strip().strip("\u200b\ufeff")
+    if VARIABLE.match(url):
+        return url
+    if "://" not in url:
+        raise Invalid(f"{url!r} is not a full address. Start it with https://.")
+    try:
+        parts = urlsplit(url)
+        host, _ = parts.hostname, parts.port
+    except ValueError as error:
+        raise Invalid(f"{url!r} is not a valid address ({error}). Copy it from the browser.") from None
+    if parts.scheme not in ("http", "https"):
+        raise Invalid(f"{parts.scheme}:// addresses are not supported. Use http:// or https://.")
+    if not host or " " in host or printable(url) != url or re.search(r"[\t\n]", url):
+        raise Invalid(f"{url!r} is not a valid address. Copy it from the browser.")
+    return url
+
+
+def _id(raw: object) -> str:
+    text = expect(str, raw).strip()
+    if problem := id_problem(text):
+        raise Invalid(f"{text!r} cannot name a folder. {problem}.")
+    return text
+
+
+def _name(raw: object) -> str:
+    text = expect(str, raw).strip()
+    if not _NAME.fullmatch(text):
+        raise Invalid(f"{text!r} cannot be a name. Use up to 64 letters, digits, spaces, dots, - and _.")
+    return text
+
+
+def _address(raw: object) -> str:
+    text = with_variables(raw).strip()
+    if VARIABLE.search(text):
+        return text
+    if text.count("@") > 1:
+        raise Invalid(
+            f'{text!r} holds several addresses. Give each its own quotes: ["a@example.org", "b@example.org"].'
+        )
+    address = parseaddr(text)[1].removeprefix("mailto:")
+    if not ADDRESS.fullmatch(address):
+        raise Invalid(f"{text!r} is not an e-mail address. Write it like ana@example.org.")
+    return address
+
+
+def _sender(raw: object) -> str:
+    _address(raw)
+    return " ".join(str(raw).split())
+
+
+def _recipient(raw: object) -> str:
+    text = expect(str, raw).strip()
+    return _address(text) if "@" in text or "${" in text else text
+
+
+def _timezone(raw: object) -> str:
+    name = expect(str, raw).strip()
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        zones = {zone.lower(): zone for zone in available_timezones()}
+        example = zones.get(nearest(name, zones) or "", "Europe/Paris")
+        raise Invalid(f"unknown time zone {name!r}. Use a name such as {example!r}.") from None
+    return name
+
+
+def _header_name(raw: object) -> str:
+    name = expect(str, raw).strip()
+    if not re.fullmatch(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+", name):
+        raise Invalid(f"{name!r} is not a header name. Write it like X-Api-Key.")
+    return name
+
+
+def _header_value(raw: object) -> str:
+    value = with_variables(raw).strip()
+    if not value.isprintable():
+        raise Invalid("a header's value cannot hold line breaks. Write it on one line.")
+    return value
+
+
+Text = Annotated[str, Parse(with_variables)]
+Url = Annotated[str, Parse(web_url)]
+Id = Annotated[str, Parse(_id)]
+Name = Annotated[str, Parse(_name)]
+Address = Annotated[str, Parse(_address)]
+Sender = Annotated[str, Parse(_sender)]
+Recipients = tuple[Annotated[str, Parse(_recipient)], ...]
+Timezone = Annotated[str, Parse(_timezone)]
+Headers = dict[Annotated[str, Parse(_header_name)], Annotated[str, Parse(_header_value)]]

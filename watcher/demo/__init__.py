@@ -1,0 +1,1 @@
+"""A small site that changes, and a week of runs over it."""

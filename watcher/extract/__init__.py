@@ -1,0 +1,1 @@
+"""Bytes and rules to a readable document, with no I/O."""

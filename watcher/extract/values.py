@@ -1,0 +1,25 @@
+"""What goes into reading a document, and what comes out."""
+
+from msgspec import Struct
+
+
+class Source(Struct, frozen=True):
+    body: bytes
+    url: str
+    content_type: str = ""
+
+
+class Reading(Struct, frozen=True, kw_only=True):
+    """A document as Markdown, and the source to store. Reading that source again gives the same text."""
+
+    text: str
+    title: str
+    media_type: str
+    source: bytes
+    source_type: str
+    extension: str
+
+
+class Unreadable(Struct, frozen=True):
+    cause: str
+    advice: str = ""

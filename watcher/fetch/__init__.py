@@ -1,0 +1,1 @@
+"""A source to bytes or a named failure."""

@@ -1,0 +1,24 @@
+"""Writing files so that a kill leaves the old one or the new one."""
+
+import shutil
+from pathlib import Path
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        draft.write_bytes(data)
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def untracked_folder(path: Path) -> Path:
+    """Make a folder that git ignores, without touching the user's own `.gitignore`."""
+    if not (path / ".gitignore").exists():
+        replace_file(path / ".gitignore", b"*\n")
+    return path

@@ -1,0 +1,1 @@
+"""History to messages, and their delivery."""

@@ -1,0 +1,1 @@
+"""History to a static site and feeds."""
