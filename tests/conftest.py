@@ -7,6 +7,7 @@ import trustme
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.archive import Archive  # noqa: E402
+from tests.support.programs import chromium  # noqa: E402
 from tests.support.smtp import MailServer  # noqa: E402
 from tests.support.web import Web  # noqa: E402
 
@@ -58,3 +59,12 @@ def tls(tmp_path):
     certificate.configure_cert(context)
     authority.cert_pem.write_to_path(tmp_path / "authority.pem")
     return SimpleNamespace(context=context, certificate=certificate, env={"SSL_CERT_FILE": tmp_path / "authority.pem"})
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Headless Chromium, through Playwright."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium())

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from watcher.archive import commits, worktree
+from watcher.archive import commits, subscribers, worktree
 from watcher.archive.history import History
 from watcher.archive.lock import locked
 from watcher.archive.remote import Remote, is_run_elsewhere
 from watcher.archive.repository import Repository
 from watcher.archive.state import load_state, save_state
-from watcher.check.plan import is_due, jobs_for, memo_name
+from watcher.check.plan import is_due, jobs_for
 from watcher.check.processes import check_all
 from watcher.check.values import Job, Result, Tools
 from watcher.clock import now
@@ -88,7 +88,7 @@ class Run:
 
     def check(self, jobs: list[Job], progress: Progress = lambda results, count: results) -> list[Result]:
         def make_tools() -> Tools:
-            return Tools(Fetcher(), self.repository.blobs, self.started, self.repository.scratch)
+            return Tools(Fetcher(self.root), self.repository.blobs, self.started, self.repository.scratch)
 
         results = {result.watch_id: result for result in progress(check_all(jobs, make_tools), len(jobs))}
         return [results[job.watch.id] for job in jobs]
@@ -130,13 +130,8 @@ class Run:
             self.report.results[result.watch_id] = result
             state.watches |= {result.watch_id: result.state} if result.state else {}
             state.notices += [result.notice] if result.notice else []
-            if result.memo:
-                state.memos[memo_name(result.watch_id)] = result.memo
-            elif result.state:
-                state.memos.pop(memo_name(result.watch_id), None)
         for removed in state.watches.keys() - {watch.id for watch in self.config.watches}:
             del state.watches[removed]
-            state.memos.pop(memo_name(removed), None)
         self._save()
 
     def _save(self) -> None:
@@ -157,6 +152,7 @@ class Run:
 
     def _catch_up(self, remote: Remote) -> set[str]:
         contested = remote.catch_up()
+        subscribers.catch_up(self.repository)
         if (text := read_text(self.root)) != self._config_text:
             self.config, self._config_text = parse(text), text
             self._refuse_exposure()

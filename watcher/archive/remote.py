@@ -10,9 +10,8 @@ from watcher.archive.layout import owner
 from watcher.archive.log import Commit, read_commits
 from watcher.archive.repository import GitError, Repository
 from watcher.archive.state import STATE_BRANCH, tracking_ref
+from watcher.archive.subscribers import SUBSCRIBERS_BRANCH
 from watcher.errors import UsageError, WatcherError
-
-SUBSCRIBERS_BRANCH = "watcher-subscribers"
 
 
 def is_run_elsewhere(repository: Repository) -> bool:

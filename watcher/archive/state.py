@@ -40,8 +40,9 @@ class WatchState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # Someone has been told of this streak, and must hear when it ends.
     reported: bool = False
     moved_to: str | None = None
-    # By the folder of the document, which is "" for the page itself.
-    seen: dict[str, Seen] = {}
+    seen: Seen | None = None
+    # What `download` and `crawl` keep about their documents.
+    memos: dict[str, Blob] = {}
 
 
 class Notice(Struct, omit_defaults=True):
@@ -94,7 +95,8 @@ def load_state(repository: Repository) -> State:
 
 
 def save_state(repository: Repository, state: State) -> None:
-    files = {_MEMOS + name: blob for name, blob in state.memos.items()}
+    memos = [*state.memos.values(), *(blob for watch in state.watches.values() for blob in watch.memos.values())]
+    files = {_MEMOS + blob: blob for blob in memos}
     files[_FILE] = repository.blobs.write(msgspec.json.encode(state, order="deterministic"))
     draft = Draft("Run state\n\nWatcher rewrites this branch on every run.\n", signature(now()), files)
     write_commits(repository, None, [draft], f"refs/heads/{STATE_BRANCH}")

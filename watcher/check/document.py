@@ -4,15 +4,13 @@ import hashlib
 import threading
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from watcher.archive.layout import ABOUT, CONTENT, FORMAT, About, Blob, decode_about, encode_about
 from watcher.archive.state import Seen
 from watcher.check.fingerprints import request_fingerprint
-from watcher.check.values import Tools
+from watcher.check.values import Examined, Tools, Version
 from watcher.compare.diff import Diff
 from watcher.compare.verdict import same_content
 from watcher.config.model import Watch
@@ -23,22 +21,6 @@ from watcher.text import short_hash
 
 # Threads that read at the same time only slow each other, and starve those that are fetching against a deadline.
 _reading_turn = threading.Lock()
-
-
-class Version(Struct, frozen=True):
-    """A new state of a document, to be recorded. Its files are by name; one without a blob is deleted."""
-
-    event: Literal["new", "changed", "minor", "rebaselined"]
-    summary: str
-    files: Mapping[str, Blob | None]
-
-
-class Examined(Struct, frozen=True, kw_only=True):
-    # The first fetch's reply, or why the document could not be read.
-    reply: Reply
-    # What to remember for the next check.
-    seen: Seen | None
-    versions: tuple[Version, ...] = ()
 
 
 class Document:
@@ -73,7 +55,12 @@ class Document:
             if not (known and known.digest == digest):
                 reading = reader.read()
                 if isinstance(reading, Unreadable):
-                    return Examined(reply=Failure("unreadable", reading.cause, reading.advice), seen=self.seen)
+                    return Examined(
+                        reply=Failure(
+                            "script_shell" if reading.needs_browser else "unreadable", reading.cause, reading.advice
+                        ),
+                        seen=self.seen,
+                    )
                 as_last_seen = self.seen is not None and (self.seen.digest == digest or self.seen.sha256 == sha256)
                 versions = self._versions(reading, self._about(reading, reply, sha256), as_last_seen)
         about = versions[-1].files[ABOUT] if versions else self.files[ABOUT]

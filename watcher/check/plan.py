@@ -9,22 +9,14 @@ from watcher.archive.state import State, WatchState
 from watcher.check.fingerprints import settings_fingerprint
 from watcher.check.values import Job
 from watcher.config.model import Watch
-from watcher.text import short_hash
 
 # Schedules drift. Without slack, a daily run that starts a minute early would skip a daily watch.
 _SLACK_SHARE, _LONGEST_SLACK = 0.2, 1800.0
 
 
-def memo_name(watch_id: str) -> str:
-    return f"watch-{short_hash(watch_id)}"
-
-
 def jobs_for(repository: Repository, tip: str | None, state: State, watches: Sequence[Watch]) -> list[Job]:
     files = repository.watch_files(tip, [watch.id for watch in watches])
-    return [
-        Job(watch, files[watch.id], state.watches.get(watch.id, WatchState()), state.memos.get(memo_name(watch.id)))
-        for watch in watches
-    ]
+    return [Job(watch, files[watch.id], state.watches.get(watch.id, WatchState())) for watch in watches]
 
 
 def is_due(job: Job, now: datetime) -> bool:

@@ -21,7 +21,7 @@ _RESPITE = 1.0
 
 def host_of(watch: Watch) -> str:
     """Watches with the same answer must be checked by one process, which alone can be polite to their host."""
-    return urlsplit(watch.url).hostname or watch.url
+    return urlsplit(watch.url).hostname or watch.url or watch.id
 
 
 def by_host(jobs: Iterable[Job]) -> list[list[Job]]:

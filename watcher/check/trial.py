@@ -1,6 +1,7 @@
 """Checks a watch once, as if it were new, and records nothing."""
 
 from contextlib import closing
+from pathlib import Path
 from typing import NamedTuple
 
 from watcher.archive.blobs import MemoryBlobs
@@ -18,8 +19,8 @@ class Trial(NamedTuple):
     failure: Failure | None = None
 
 
-def try_watch(watch: Watch) -> Trial:
-    with closing(Fetcher()) as fetcher:
+def try_watch(root: Path, watch: Watch) -> Trial:
+    with closing(Fetcher(root)) as fetcher:
         tools = Tools(fetcher, MemoryBlobs(), now())
         page = Document(watch, {}, None, tools).examine(lambda _: fetcher.page(watch))
     if isinstance(page.reply, Failure):

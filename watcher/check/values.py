@@ -10,9 +10,9 @@ from msgspec import Struct
 from watcher.archive.blobs import Blobs
 from watcher.archive.commits import Step
 from watcher.archive.layout import Blob
-from watcher.archive.state import Notice, WatchState
+from watcher.archive.state import Notice, Seen, WatchState
 from watcher.config.model import Watch
-from watcher.fetch.replies import Failure
+from watcher.fetch.replies import Failure, Reply
 from watcher.fetch.sources import Fetcher
 
 Outcome = Literal["new", "changed", "minor", "unchanged", "rebaselined", "failed", "skipped"]
@@ -23,8 +23,6 @@ class Job(Struct, frozen=True):
     # What the archive holds, by path within the watch's folder.
     files: Mapping[str, Blob] = {}
     state: WatchState = WatchState()
-    # What the last check left for this one.
-    memo: Blob | None = None
 
 
 class Tools(NamedTuple):
@@ -37,6 +35,40 @@ class Tools(NamedTuple):
     scratch: Path | None = None
 
 
+class Version(Struct, frozen=True):
+    """A new state of a document, to be recorded. Its files are by name; one without a blob is deleted.
+
+    A `rebaselined` one is recorded in silence, which also suits a page that a first crawl has only now reached.
+    """
+
+    event: Literal["new", "changed", "minor", "rebaselined", "removed"]
+    summary: str
+    files: Mapping[str, Blob | None]
+
+
+class Examined(Struct, frozen=True, kw_only=True):
+    # The first fetch's reply, or why the document could not be read.
+    reply: Reply
+    # What to remember for the next check.
+    seen: Seen | None
+    versions: tuple[Version, ...] = ()
+
+
+class Findings(Struct, frozen=True, kw_only=True):
+    """What `download` or `crawl` adds to the check of a watch's own page."""
+
+    # By the document's folder within the watch's.
+    versions: Mapping[str, tuple[Version, ...]] = {}
+    # Other files that changed, such as `audit.md`. By themselves they are a minor change.
+    files: Mapping[str, Blob | None] = {}
+    # For the commit's subject, such as "2 pages changed, 1 removed".
+    summary: str = ""
+    warnings: tuple[str, ...] = ()
+    # What to find in `WatchState.memos` next time.
+    memo: Blob | None = None
+    unfinished: bool = False
+
+
 class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
     watch_id: str
     outcome: Outcome
@@ -46,7 +78,6 @@ class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
     warnings: tuple[str, ...] = ()
     state: WatchState | None = None
     notice: Notice | None = None
-    memo: Blob | None = None
 
     @property
     def detail(self) -> str:

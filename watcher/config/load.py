@@ -17,6 +17,7 @@ from watcher.errors import UsageError, nearest
 
 MAX_BYTES = 50_000_000
 NOT_DEFAULTS = ("url", "id", "command", "steps", "intranet")
+_FOR_URLS = ("url", "method", "body", "headers", "proxy", "browser", "steps", "download", "crawl")
 _PROBLEMS_SHOWN = 20
 
 
@@ -133,11 +134,16 @@ def _watch_keys(raw: object, people: list[str]) -> dict[str, Any]:
             raise Invalid(f"{key!r} is a setting of the whole archive. Move it above the first table.", key)
     values = read_keys(Watch, raw)
     _check_people(values, people)
+    for index, section in enumerate(values["crawl"].sections if values.get("crawl") else ()):
+        try:
+            _check_people({"owners": section.owners}, people)
+        except Invalid as error:
+            raise error.under("crawl", "sections", index) from None
     return values
 
 
 def _check_people(values: dict[str, Any], people: list[str]) -> None:
-    for key in ("maintainers", *RECIPIENT_KEYS):
+    for key in ("maintainers", "owners", *RECIPIENT_KEYS):
         for name in values.get(key, ()):
             if "@" not in name and "${" not in name and name not in people:
                 close = nearest(name, people)
@@ -157,7 +163,10 @@ def _defaults(raw: object, people: list[str]) -> dict[str, Any]:
 
 def _watch(own: dict[str, Any], defaults: dict[str, Any], config: Config) -> Watch:
     values = defaults | own
-    if "url" not in values:
+    if "command" in values:
+        _check_command(own)
+        values = {key: value for key, value in values.items() if key not in _FOR_URLS}
+    elif "url" not in values:
         raise Invalid('this watch has no URL. Add a line url = "https://...".')
     if "id" not in values:
         values["id"] = default_id(values["url"])
@@ -166,6 +175,15 @@ def _watch(own: dict[str, Any], defaults: dict[str, Any], config: Config) -> Wat
         from_tags = (name for audience in audiences for name in getattr(audience, key))
         values[key] = tuple(dict.fromkeys((*own.get(key, ()), *from_tags, *defaults.get(key, ()))))
     return Watch(**values)
+
+
+def _check_command(own: dict[str, Any]) -> None:
+    if not own["command"].strip():
+        raise Invalid("the command is empty. Write it, or remove this watch.", "command")
+    if "id" not in own:
+        raise Invalid('a command needs an id. Add a line such as id = "disk-space".', "command")
+    for key in sorted(own.keys() & _FOR_URLS):
+        raise Invalid(f"{key!r} cannot go with a command. Remove one of them.", key)
 
 
 def _id_clashes(watches: dict[int, Watch]) -> Iterator[Invalid]:

@@ -6,13 +6,17 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from watcher.config import rules
+from watcher.config.crawl import CrawlSetting
+from watcher.config.downloads import DownloadPatterns
 from watcher.config.keys import Duration, Invalid, Key, Parse
 from watcher.config.secrets import variables_in
-from watcher.config.values import Address, Headers, Id, Name, Recipients, Sender, Text, Timezone, Url
+from watcher.config.steps import BrowserStep
+from watcher.config.values import Address, GitHubName, Headers, Id, Name, Recipients, Sender, Text, Timezone, Url
 from watcher.errors import UsageError, nearest
 
 FILE_NAME = "watches.toml"
-RECIPIENT_KEYS = ("notify",)
+RECIPIENT_KEYS = ("notify", "notify_daily", "notify_weekly")
 
 Method = Annotated[Literal["GET", "POST", "PUT"], Parse(lambda raw: str(raw).strip().upper())]
 _LOGIN = re.compile(r"(?<=://)[^/?#]*@")
@@ -23,12 +27,15 @@ class Audience(Struct, frozen=True, kw_only=True):
     """Who hears of changes: a `[tags.NAME]` table, and part of every watch."""
 
     notify: Annotated[Recipients, Key("People or addresses that hear of each change in the run that finds it.")] = ()
+    notify_daily: Annotated[Recipients, Key("People or addresses that get a digest each morning.")] = ()
+    notify_weekly: Annotated[Recipients, Key("People or addresses that get a digest on Monday mornings.")] = ()
 
 
 class Watch(Audience, frozen=True, kw_only=True):
     """One watch. Once loaded, it has its id, the defaults, and the recipients of its tags."""
 
     url: Annotated[Url, Key("The page to watch.")] = ""
+    command: Annotated[str, Key("A shell command whose output is watched, in place of a URL.")] = ""
     id: Annotated[Id, Key("Its folder under snapshots/. Write it down to keep the history when the URL moves.")] = ""
     title: Annotated[str, Key("Shown instead of the page's own title.")] = ""
     note: Annotated[str, Key("Why the page is watched. Shown on the site.")] = ""
@@ -45,15 +52,35 @@ class Watch(Audience, frozen=True, kw_only=True):
     delay: Annotated[Duration, Key("The pause between the starts of two requests to the host.")] = 0.25
     proxy: Annotated[Url | None, Key("An HTTP proxy to fetch through.")] = None
     intranet: Annotated[bool, Key("Allow names and redirects that lead to private addresses.")] = False
+    browser: Annotated[bool, Key("Read the page in a browser, after its scripts have run.")] = False
+    steps: Annotated[tuple[BrowserStep, ...], Key("What the browser does first. Implies `browser`.")] = ()
+
+    content: Annotated[rules.Content, Key("How much to keep: what is not chrome, the article, or everything.")] = "auto"
+    select: Annotated[rules.Select, Key("Keep only what these match: CSS, XPath, or JSONPath on JSON.")] = ()
+    remove: Annotated[rules.Remove, Key("Leave out what these match.")] = ()
+    keep_lines: Annotated[rules.Patterns, Key("Keep only the lines that one of these regexes matches.")] = ()
+    ignore: Annotated[rules.Ignore, Key("Regexes for text whose changes do not count.")] = ()
+    sort: Annotated[bool, Key("Sort the lines, so that their order does not count.")] = False
+
+    threshold: Annotated[rules.Threshold, Key("Announce only once this share of the text has changed.")] = 0.0
+    alert_on: Annotated[rules.Patterns, Key("Announce only if one of these regexes matches what changed.")] = ()
+
+    download: Annotated[DownloadPatterns, Key("Patterns of linked files to keep and watch.")] = ()
+    crawl: Annotated[CrawlSetting, Key("Watch and audit the whole site: true, or a table.")] = None
 
     def __post_init__(self) -> None:
         if self.timeout <= 0:
             raise Invalid('a timeout of zero would fail every fetch. Use one such as "30s".', "timeout")
 
     @property
+    def uses_browser(self) -> bool:
+        return self.browser or bool(self.steps)
+
+    @property
     def sent_variables(self) -> list[str]:
         """The variables whose values the site receives."""
-        return variables_in([self.url, self.body or "", *self.headers.values()])
+        typed = (text for step in self.steps for text in step.sent_texts)
+        return variables_in([self.url, self.body or "", *self.headers.values(), *typed])
 
     @property
     def is_private(self) -> bool:
@@ -69,6 +96,9 @@ class Watch(Audience, frozen=True, kw_only=True):
 
 class Person(Struct, frozen=True, kw_only=True):
     email: Annotated[Address | None, Key("Their address, or a ${WATCH_*} variable that holds it.")] = None
+    github: Annotated[GitHubName | None, Key("Their GitHub name, to be mentioned on each watch's issue.")] = None
+    channels: Annotated[tuple[Text, ...], Key("Apprise URLs, best as ${WATCH_*} variables.")] = ()
+    command: Annotated[str, Key("A shell command that gets the unified diff on standard input.")] = ""
 
 
 class Config(Struct, frozen=True, kw_only=True):
@@ -78,6 +108,12 @@ class Config(Struct, frozen=True, kw_only=True):
     maintainers: Annotated[Recipients, Key("Who hears of failures, and of changes to watches that name nobody.")] = ()
     timezone: Annotated[Timezone, Key("The time zone that times are shown in.")] = "UTC"
     archive_branch: Annotated[Id | None, Key("Keep snapshots on this branch, not the one checked out.")] = None
+    withhold: Annotated[tuple[str, ...], Key("Watches, pages or single changes to keep off the site and feeds.")] = ()
+    site_budget_mb: Annotated[int, Key("Past this size, downloads and the oldest diffs link to git.")] = 800
+    shards: Annotated[int, Key("On GitHub Actions, spread checking over this many runners.")] = 1
+    publish_site: Annotated[bool | None, Key("Deploy to GitHub Pages. By default only a public repository does.")] = (
+        None
+    )
     people: Annotated[dict[Name, Person], Key("People by name.")] = {}
     tags: Annotated[dict[Name, Audience], Key("Recipients for every watch with a tag.")] = {}
     # Read from the `[[watch]]` and `[defaults]` tables.

@@ -80,6 +80,13 @@ def _recipient(raw: object) -> str:
     return _address(text) if "@" in text or "${" in text else text
 
 
+def _github_name(raw: object) -> str:
+    name = expect(str, raw).strip().removeprefix("@")
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}", name):
+        raise Invalid(f"{name!r} is not a GitHub name. Write the one in their profile's address.")
+    return name
+
+
 def _timezone(raw: object) -> str:
     name = expect(str, raw).strip()
     try:
@@ -110,6 +117,7 @@ Url = Annotated[str, Parse(web_url)]
 Id = Annotated[str, Parse(_id)]
 Name = Annotated[str, Parse(_name)]
 Address = Annotated[str, Parse(_address)]
+GitHubName = Annotated[str, Parse(_github_name)]
 Sender = Annotated[str, Parse(_sender)]
 Recipients = tuple[Annotated[str, Parse(_recipient)], ...]
 Timezone = Annotated[str, Parse(_timezone)]

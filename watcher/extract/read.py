@@ -35,7 +35,7 @@ class Reader:
         body = self._tree.html.encode() if "html" in self._media_type else self.source.body
         return hashlib.sha256(body).hexdigest()[:32]
 
-    def read(self) -> Reading | Unreadable:
+    def read(self, *, explain: bool = False) -> Reading | Unreadable:
         title = ""
         if "html" in self._media_type:
             tree, extension = self._tree, "html"

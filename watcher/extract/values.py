@@ -9,6 +9,13 @@ class Source(Struct, frozen=True):
     content_type: str = ""
 
 
+class LeftOut(Struct, frozen=True):
+    """A part of a page that is not kept, for `preview`."""
+
+    reason: str
+    text: str
+
+
 class Reading(Struct, frozen=True, kw_only=True):
     """A document as Markdown, and the source to store. Reading that source again gives the same text."""
 
@@ -18,8 +25,12 @@ class Reading(Struct, frozen=True, kw_only=True):
     source: bytes
     source_type: str
     extension: str
+    # Filled only when asked for.
+    left_out: tuple[LeftOut, ...] = ()
 
 
 class Unreadable(Struct, frozen=True):
     cause: str
     advice: str = ""
+    # The page is an empty shell that its scripts fill in.
+    needs_browser: bool = False

@@ -32,6 +32,7 @@ FailureKind = Literal[
     "refused",  # By our own address rules.
     "limit",
     "unreadable",
+    "script_shell",
     "other",
 ]
 

@@ -1,6 +1,7 @@
 """Fetches what a watch names, with its variables filled in and then hidden again."""
 
 from dataclasses import replace as with_changes
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,7 +16,8 @@ from watcher.fetch.replies import Failure, Fetched, Reply, Validators
 class Fetcher:
     """One per process, shared by its threads. An untrusted one expands no variable and reaches nothing private."""
 
-    def __init__(self, *, untrusted: bool = False) -> None:
+    def __init__(self, root: Path, *, untrusted: bool = False) -> None:
+        self.root = root
         self.http = Http()
         self.untrusted = untrusted
 

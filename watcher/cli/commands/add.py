@@ -28,7 +28,7 @@ def command(root: Path, /, url: str, watch_id: str | None, force: bool, **keys: 
 
     url = url.strip() if "://" in url else f"https://{url.strip()}"
     text, watch = draft_watch(root, url, watch_id, keys)
-    trial = try_watch(watch)
+    trial = try_watch(root, watch)
     if trial.failure:
         cause = f"{trial.failure.cause}. {trial.failure.advice}".strip()
         if not force:

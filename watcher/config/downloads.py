@@ -1,0 +1,3 @@
+"""The patterns of `download`."""
+
+DownloadPatterns = tuple[str, ...]
