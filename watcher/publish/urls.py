@@ -13,8 +13,14 @@ def watch_page(watch_id: str) -> str:
     return f"watches/{watch_id}/index.html"
 
 
-def stored_copy(watch_id: str) -> str:
-    return f"{watch_page(watch_id)}#text"
+def stored_copy(watch_id: str, folder: str = "") -> str:
+    """The page that shows a document's current text."""
+    return f"watches/{watch_id}/{folder}/index.html#text" if folder else f"{watch_page(watch_id)}#text"
+
+
+def document_anchor(folder: str) -> str:
+    """The fragment, without its `#`, of one document's part of a change page."""
+    return folder.replace("/", ":") or "page"
 
 
 def change_page(change: Change) -> str:
