@@ -39,8 +39,9 @@ def time_of(name: str) -> datetime:
 
 def record(repository: Repository, parent: str | None, steps: Sequence[Step], time: datetime) -> None:
     """Commit the steps: one commit for all re-baselines, one for all first snapshots, and one for each other step."""
-    groups = [[step for step in steps if step.event == event] for event in _SHARED]
-    groups += [[step] for step in steps if step.event not in _SHARED]
+    groups = [[step] for step in steps if step.event == "back"]  # A page is back before anything else happens to it.
+    groups += [[step for step in steps if step.event == event] for event in _SHARED]
+    groups += [[step] for step in steps if step.event not in (*_SHARED, "back")]
     drafts = [_draft(group, time, parent) for group in groups if group]
     if drafts:
         worktree.move_branch(repository, parent, write_commits(repository, parent, drafts))

@@ -26,6 +26,10 @@ class Seen(Struct, frozen=True, kw_only=True, omit_defaults=True):
     validators: Validators = Validators()
     sha256: str = ""
     digest: str = ""
+    # It has differed from one request to the next.
+    unsteady: bool = False
+    # The last check found most of its text missing, and waits for this one to agree.
+    held: bool = False
 
 
 class WatchState(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -41,7 +45,7 @@ class WatchState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     reported: bool = False
     moved_to: str | None = None
     seen: Seen | None = None
-    # What `download` and `crawl` keep about their documents.
+    # What `download` and `crawl` keep about their documents, and texts that a shallow clone would lack.
     memos: dict[str, Blob] = {}
 
 

@@ -1,26 +1,33 @@
 """Checks one document of a watch against its snapshot, doing the cheapest sufficient test first."""
 
 import hashlib
-import threading
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import partial
 
 from msgspec.structs import replace
 
-from watcher.archive.layout import ABOUT, CONTENT, FORMAT, About, Blob, decode_about, encode_about
+from watcher.archive.layout import ABOUT, CONTENT, FORMAT, About, Blob
 from watcher.archive.state import Seen
+from watcher.check.confirm import confirm
 from watcher.check.fingerprints import request_fingerprint
+from watcher.check.noise import is_noise
+from watcher.check.reading import failure_of, reader_of, reading_turn
+from watcher.check.significance import is_significant
+from watcher.check.snapshot import Snapshot
 from watcher.check.values import Examined, Tools, Version
 from watcher.compare.diff import Diff
-from watcher.compare.verdict import same_content
 from watcher.config.model import Watch
+from watcher.extract.patterns import PatternTooSlow
 from watcher.extract.read import Reader, rules_fingerprint
-from watcher.extract.values import Reading, Source, Unreadable
+from watcher.extract.values import Reading, Unreadable
 from watcher.fetch.replies import Failure, Fetched, NotModified, Reply, Validators
 from watcher.text import short_hash
 
-# Threads that read at the same time only slow each other, and starve those that are fetching against a deadline.
-_reading_turn = threading.Lock()
+Fetch = Callable[[Validators | None], Reply]
+# A page that keeps less than this share of its text, and loses at least this many characters, may be half loaded.
+_SUSPICIOUS_SHARE, _SUSPICIOUS_LOSS = 0.4, 200
+_HELD = Failure("unreadable", "most of its text is suddenly missing", "It is announced if the next check agrees.")
+_NEW_RULES = "read anew under changed rules"
 
 
 class Document:
@@ -30,71 +37,106 @@ class Document:
         self, watch: Watch, files: Mapping[str, Blob], seen: Seen | None, tools: Tools, url: str | None = None
     ) -> None:
         self.watch, self.files, self.tools = watch, files, tools
+        self.snapshot = Snapshot(files, tools.blobs)
         self.url = url or watch.shown_url
         self.request = short_hash(url) if url else request_fingerprint(watch)
         self.rules = rules_fingerprint(watch)
         self.fingerprint = short_hash(self.request, self.rules, str(watch.is_private))
         self.seen = seen if seen and seen.about == files.get(ABOUT) else None
 
-    @cached_property
+    @property
     def about(self) -> About | None:
-        return decode_about(self.tools.blobs.read(self.files[ABOUT])) if ABOUT in self.files else None
+        return self.snapshot.about
 
-    def examine(self, fetch: Callable[[Validators | None], Reply]) -> Examined:
+    def examine(self, fetch: Fetch) -> Examined:
         known = self.seen if self.seen and self.seen.fingerprint == self.fingerprint else None
         reply = fetch(known.validators if known else None)
-        if isinstance(reply, Failure | NotModified):
+        if isinstance(reply, Failure):
             return Examined(reply=reply, seen=self.seen)
+        if isinstance(reply, NotModified):
+            return Examined(reply=reply, seen=known and replace(known, held=False))
         sha256 = hashlib.sha256(reply.body).hexdigest()
         if known and known.sha256 == sha256:
-            return Examined(reply=reply, seen=replace(known, validators=reply.validators))
-        with _reading_turn:
-            reader = Reader(Source(reply.body, reply.final_url, reply.content_type), self.watch)
-            digest = reader.digest()
-            versions: tuple[Version, ...] = ()
-            if not (known and known.digest == digest):
-                reading = reader.read()
-                if isinstance(reading, Unreadable):
-                    return Examined(
-                        reply=Failure(
-                            "script_shell" if reading.needs_browser else "unreadable", reading.cause, reading.advice
-                        ),
-                        seen=self.seen,
-                    )
-                as_last_seen = self.seen is not None and (self.seen.digest == digest or self.seen.sha256 == sha256)
-                versions = self._versions(reading, self._about(reading, reply, sha256), as_last_seen)
-        about = versions[-1].files[ABOUT] if versions else self.files[ABOUT]
-        assert about
-        seen = Seen(
-            about=about, fingerprint=self.fingerprint, validators=reply.validators, sha256=sha256, digest=digest
-        )
-        return Examined(reply=reply, seen=seen, versions=versions)
+            return Examined(reply=reply, seen=replace(known, validators=reply.validators, held=False))
+        with reading_turn:
+            reader = reader_of(reply, self.watch)
+            seen = Seen(
+                about=self.files.get(ABOUT, ""),
+                fingerprint=self.fingerprint,
+                validators=reply.validators,
+                sha256=sha256,
+                digest=reader.digest(),
+                unsteady=bool(self.seen and self.seen.unsteady),
+            )
+            if known and known.digest == seen.digest:
+                return Examined(reply=reply, seen=seen)
+            reading = reader.read()
+        if isinstance(reading, Unreadable):
+            return Examined(reply=failure_of(reading), seen=self.seen)
+        try:
+            return self._compare(fetch, reply, reader, reading, seen)
+        except PatternTooSlow as error:
+            return Examined(reply=Failure("limit", str(error)), seen=self.seen)
 
-    def _versions(self, reading: Reading, about: About, as_last_seen: bool) -> tuple[Version, ...]:
+    def _compare(self, fetch: Fetch, reply: Fetched, reader: Reader, reading: Reading, seen: Seen) -> Examined:
+        watch, snapshot, about = self.watch, self.snapshot, self._about(reading, reply, seen.sha256)
+
+        def recorded(*versions: Version) -> Examined:
+            newest = versions[-1].files[ABOUT] if versions else None
+            return Examined(reply=reply, seen=replace(seen, about=newest or seen.about), versions=versions)
+
+        def baseline(summary: str) -> Examined:
+            return recorded(Version("rebaselined", summary, snapshot.files_for(reading, about)))
+
         if CONTENT not in self.files:
-            return (Version("new", "first snapshot", self._stored(reading, about)),)
+            return recorded(Version("new", "first snapshot", snapshot.files_for(reading, about)))
         if self.about is None or self.about.request != self.request:
-            return (Version("rebaselined", "new baseline for another request", self._stored(reading, about)),)
-        old_text = self.tools.blobs.read(self.files[CONTENT]).decode(errors="replace")
-        versions: tuple[Version, ...] = ()
-        if (self.about.fingerprint, self.about.private) != (about.fingerprint, about.private):
-            again = None if as_last_seen else self._stored_source_read_again(self.about)
-            if as_last_seen or same_content(again.text if again else old_text, reading.text):
-                return (Version("rebaselined", "read anew under changed rules", self._stored(reading, about)),)
-            if again:
-                restated = replace(self.about, fingerprint=about.fingerprint, private=about.private, announced=None)
-                versions = (Version("rebaselined", "read anew under changed rules", self._stored(again, restated)),)
-                old_text = again.text
-        elif same_content(old_text, reading.text):
-            return ()
-        return (*versions, Version("changed", Diff(old_text, reading.text).gist(), self._stored(reading, about)))
+            return baseline("new baseline for another request")
+        new_rules = (self.about.fingerprint, self.about.private) != (about.fingerprint, about.private)
+        if new_rules and self.seen and (self.seen.digest == seen.digest or self.seen.sha256 == seen.sha256):
+            return baseline(_NEW_RULES)
 
-    def _stored_source_read_again(self, about: About) -> Reading | None:
-        if about.source is None or about.source not in self.files:
-            return None
-        source = Source(self.tools.blobs.read(self.files[about.source]), about.final_url, about.source_type)
-        reading = Reader(source, self.watch).read()
-        return reading if isinstance(reading, Reading) else None
+        with reading_turn:
+            before = self._stored_source_read_again(self.about, about) if new_rules else ()
+            snapshot = snapshot.after(before[0].files) if before else snapshot
+            if is_noise(watch, snapshot.text, reading.text, partial(snapshot.reader, watch), reader):
+                return baseline(_NEW_RULES) if new_rules else recorded()
+
+        noise_alone = partial(is_noise, watch, snapshot.text, old=lambda: None, new=reader)
+        texts = (snapshot.text, reading.text)
+        steady, unsteady = confirm(watch, reply, partial(fetch, None), texts, noise_alone, was_unsteady=seen.unsteady)
+        seen = replace(seen, unsteady=unsteady)
+        if steady is None:
+            # It may be a real change that has not reached every server yet, so this reply must not count as known.
+            seen = Seen(about=seen.about, fingerprint=self.fingerprint, unsteady=True)
+            return recorded(*before)
+        if self._must_hold(snapshot.text, reading.text):
+            return Examined(reply=_HELD, seen=replace(self.seen or Seen(about=seen.about, fingerprint=""), held=True))
+        with reading_turn:
+            return recorded(*before, self._change(snapshot, steady, reading, about))
+
+    def _change(self, snapshot: Snapshot, steady: str, reading: Reading, about: About) -> Version:
+        summary = Diff(snapshot.text, steady).gist()
+        announced = snapshot.announced_text() if self.watch.threshold else ""
+        if is_significant(self.watch, announced, snapshot.text, steady):
+            return Version("changed", summary, snapshot.files_for(reading, about))
+        about = replace(about, announced=snapshot.announced)
+        return Version("minor", summary, snapshot.files_for(reading, about), announced=snapshot.announced)
+
+    def _must_hold(self, old: str, new: str) -> bool:
+        # With `keep_lines`, lines that vanish are the very news that is waited for.
+        if self.watch.keep_lines or (self.seen and self.seen.held):
+            return False
+        return len(new) < len(old) * _SUSPICIOUS_SHARE and len(old) - len(new) >= _SUSPICIOUS_LOSS
+
+    def _stored_source_read_again(self, old: About, new: About) -> tuple[Version, ...]:
+        """Nothing if the new rules cannot read it, as when a selector was mended after a redesign."""
+        reader = self.snapshot.reader(self.watch)
+        reading = reader and reader.read()
+        if not isinstance(reading, Reading):
+            return ()
+        about = replace(old, fingerprint=new.fingerprint, private=new.private, announced=None, gone=None)
+        return (Version("rebaselined", _NEW_RULES, self.snapshot.files_for(reading, about)),)
 
     def _about(self, reading: Reading, reply: Fetched, sha256: str) -> About:
         return About(
@@ -112,13 +154,3 @@ class Document:
             request=self.request,
             private=self.watch.is_private,
         )
-
-    def _stored(self, reading: Reading, about: About) -> dict[str, Blob | None]:
-        write, name = self.tools.blobs.write, f"source.{reading.extension}"
-        about = replace(about, source=name, source_type=reading.source_type)
-        outdated: dict[str, Blob | None] = {old: None for old in self.files if old.startswith("source.")}
-        return outdated | {
-            CONTENT: write(reading.text.encode()),
-            name: write(reading.source),
-            ABOUT: write(encode_about(about)),
-        }

@@ -44,6 +44,8 @@ class Version(Struct, frozen=True):
     event: Literal["new", "changed", "minor", "rebaselined", "removed"]
     summary: str
     files: Mapping[str, Blob | None]
+    # For a minor one: the text that was last announced.
+    announced: Blob | None = None
 
 
 class Examined(Struct, frozen=True, kw_only=True):

@@ -1,16 +1,20 @@
 """Checks one watch: its page, and whatever further documents it has."""
 
 from functools import partial
+from typing import cast
 
 from msgspec.structs import replace
 
-from watcher.archive.layout import documents
+from watcher.archive.layout import Blob, documents
 from watcher.check.document import Document
 from watcher.check.fingerprints import settings_fingerprint
 from watcher.check.health import after_check
+from watcher.check.presence import back_steps, gone_steps, is_gone
 from watcher.check.steps import steps_of
-from watcher.check.values import Examined, Findings, Job, Result, Tools
+from watcher.check.values import Examined, Findings, Job, Outcome, Result, Tools
 from watcher.fetch.replies import Failure
+
+_ANNOUNCED = "announced:"
 
 
 def check_watch(job: Job, tools: Tools) -> Result:
@@ -18,31 +22,45 @@ def check_watch(job: Job, tools: Tools) -> Result:
     document = Document(watch, documents(job.files).get("", {}), job.state.seen, tools)
     page = document.examine(partial(tools.fetcher.page, watch))
     if isinstance(page.reply, Failure):
+        job = replace(job, state=replace(job.state, seen=page.seen))
+        if is_gone(document, job.state, page.reply):
+            return replace(failed(job, page.reply, tools, is_news=True), steps=gone_steps(document, page.reply))
         return failed(job, page.reply, tools)
     further = _further_documents(job, page, tools)
-    steps = steps_of(job, page.versions, list(further.values()))
+    back, steps = back_steps(document, job.state), steps_of(job, page.versions, list(further.values()))
     state = replace(
         job.state,
-        seen=page.seen,
+        seen=page.seen if page.versions or not back else None,
         moved_to=page.reply.moved_to,
         settings=settings_fingerprint(watch),
         unfinished=any(findings.unfinished for findings in further.values()),
-        memos={name: findings.memo for name, findings in further.items() if findings.memo},
+        memos=_memos(job, page, further),
     )
     state, notice = after_check(watch.id, state, None, tools.now)
     return Result(
         watch_id=watch.id,
-        outcome=steps[-1].event if steps else "unchanged",  # type: ignore[arg-type]
-        steps=steps,
+        outcome=cast(Outcome, steps[-1].event) if steps else "unchanged",
+        steps=back + steps,
         state=state,
         notice=notice,
         warnings=tuple(warning for findings in further.values() for warning in findings.warnings),
     )
 
 
-def failed(job: Job, failure: Failure, tools: Tools) -> Result:
-    state, notice = after_check(job.watch.id, job.state, failure, tools.now)
+def failed(job: Job, failure: Failure, tools: Tools, *, is_news: bool = False) -> Result:
+    state, notice = after_check(job.watch.id, job.state, failure, tools.now, is_news=is_news)
     return Result(watch_id=job.watch.id, outcome="failed", failure=failure, state=state, notice=notice)
+
+
+def _memos(job: Job, page: Examined, further: dict[str, Findings]) -> dict[str, Blob]:
+    """Each feature's memo, and each last announced text that minor changes have since replaced."""
+    memos: dict[str, Blob | None] = {
+        name: blob for name, blob in job.state.memos.items() if name.startswith(_ANNOUNCED)
+    }
+    for versions in ({"": page.versions}, *(findings.versions for findings in further.values())):
+        memos |= {_ANNOUNCED + folder: each[-1].announced for folder, each in versions.items() if each}
+    memos |= {name: findings.memo for name, findings in further.items()}
+    return {name: blob for name, blob in memos.items() if blob}
 
 
 def _further_documents(job: Job, page: Examined, tools: Tools) -> dict[str, Findings]:

@@ -1,0 +1,147 @@
+"""Which changes are announced: confirming, holding, thresholds, changed rules, and pages that go away."""
+
+import itertools
+import random
+
+import feedparser
+import pytest
+
+from tests.support.archive import text_part
+from tests.support.web import Reply, page
+from watcher.compare.volatile import Volatility
+
+WORDS = "apple bridge candle desert engine forest garden harbour island jungle kitten ladder meadow needle".split()
+LONG = [f"The {first} stands beside the {second} all year." for first, second in itertools.pairwise(WORDS)]
+
+
+def nonsense(chance, length=8):
+    return "".join(chance.choices("bcdfghklmnprstvz", k=length))
+
+
+def test_text_that_differs_on_every_request_hides_no_real_change(archive, web):
+    chance, price = random.Random(1), [5]
+
+    def shop(request):
+        saying = " ".join(nonsense(chance, 5) for _ in range(chance.randint(3, 9)))
+        return page(*LONG[:3], f"Served by {nonsense(chance)} and priced at ${price[0]} for members.", saying)
+
+    archive.configure(web.watch("a", shop))
+    assert [archive.run()["a"] for _ in range(3)] == ["new", "unchanged", "unchanged"]
+    price[0] = 6
+    assert [archive.run()["a"] for _ in range(2)] == ["changed", "unchanged"]
+    assert "5" in archive.subjects()[0] and "more" not in archive.subjects()[0]
+
+
+def test_a_page_that_alternates_is_quiet_until_it_settles(archive, web):
+    versions = [page(*LONG[:3], "Join the club today."), page(*LONG[:3], "Members save a tenth on everything.")]
+    turns = itertools.cycle(versions)
+    archive.configure(web.watch("a", lambda _: next(turns)))
+    assert [archive.run()["a"] for _ in range(5)] == ["new"] + ["unchanged"] * 4
+    web["/a"] = versions[1]
+    assert archive.run() == {"a": "changed"}
+
+
+def test_a_change_back_is_a_change(archive, web):
+    archive.configure(web.watch("a", ""))
+    outcomes = []
+    for stock in ("In stock", "Sold out", "In stock"):
+        web["/a"] = page(*LONG[:2], stock)
+        outcomes.append(archive.run()["a"])
+    assert outcomes == ["new", "changed", "changed"]
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_volatile_text_is_taken_out_and_real_edits_stay(seed):
+    chance = random.Random(seed)
+    token_at, slot_at = chance.sample(range(len(LONG)), 2)
+
+    def render(lines):
+        lines = list(lines)
+        lines[token_at] += f" Ticket {nonsense(chance)}"
+        lines.insert(slot_at, " ".join(nonsense(chance, 5) for _ in range(6)))
+        return "\n\n".join(filter(None, lines))
+
+    old = render(LONG)
+    assert Volatility(render(LONG), [render(LONG), render(LONG)]).without(old) == old
+    edited, at = list(LONG), chance.randrange(len(LONG))
+    edits = [LONG[at].replace("stands", "sits"), f"{LONG[at]}\nA new sentence follows here."]
+    edited[at] = chance.choice(edits if at == token_at else [*edits, ""])
+    assert Volatility(render(edited), [render(edited), render(edited)]).without(old).split() != old.split()
+
+
+def test_a_page_that_loses_most_of_its_text_is_held_once(archive, web):
+    archive.configure(web.watch("a", ""))
+    outcomes = []
+    for lines in (LONG, LONG[:1], LONG, LONG[:1], LONG[:1]):
+        web["/a"] = Reply(page(*lines), etag=f'"{len(lines)}"')
+        outcomes.append(archive.run()["a"])
+    assert outcomes == ["new", "failed", "unchanged", "failed", "changed"]
+
+
+def test_small_edits_add_up_to_the_threshold_on_fresh_runners(archive, web, tmp_path):
+    lines = list(LONG)
+    archive.configure(web.watch("a", page(*lines), threshold="2.5%", notify="ana@example.org"))
+    archive.publish_to(tmp_path / "remote.git")
+    archive.run("--push")
+    outcomes = []
+    for at, verb in enumerate(["sits", "waits", "leans", "rests"]):
+        lines[at] = lines[at].replace("stands", verb)
+        web["/a"] = page(*lines)
+        runner = archive.clone(tmp_path / verb, "--depth=1")
+        outcomes.append(runner.run("--push")["a"])
+        if mails := runner.take_outbox():
+            assert outcomes[-1] == "changed" and all(word in text_part(mails[0]) for word in ("sits", "leans"))
+    assert outcomes == ["minor", "minor", "changed", "minor"]
+
+
+def test_alert_on_picks_the_changes_that_matter(archive, web):
+    archive.configure(web.watch("a", page(*LONG[:2], "Security: all is well."), alert_on="(?i)security"))
+    archive.run()
+    web["/a"] = page(*LONG[:3], "Security: all is well.")
+    assert archive.run() == {"a": "minor"}
+    web["/a"] = page(*LONG[:3], "Security: a patch is out.")
+    assert archive.run() == {"a": "changed"}
+
+
+def shop(price, advert="Try our teas."):
+    return Reply(page(f"<p id=price>The price is ${price} a month.</p>", advert, *LONG[:2]), etag=f'"{price}{advert}"')
+
+
+def test_a_new_rule_is_silent_although_the_server_would_answer_304(archive, web):
+    archive.configure(web.watch("a", shop(5), notify="ana@example.org"))
+    archive.run()
+    archive.take_outbox()
+    archive.configure(web.watch("a", shop(5), notify="ana@example.org", select="#price"))
+    assert [archive.run()["a"] for _ in range(2)] == ["rebaselined", "unchanged"]
+    assert archive.content("a") == "The price is $5 a month.\n"
+    assert archive.take_outbox() == []
+
+
+@pytest.mark.parametrize(("now", "outcome"), [(shop(6), "changed"), (shop(5, "Try our cakes."), "rebaselined")])
+def test_when_rule_and_page_change_together_only_the_page_is_news(archive, web, now, outcome):
+    archive.configure(web.watch("a", shop(5)))
+    archive.run()
+    archive.configure(web.watch("a", now, select="#price"))
+    assert archive.run() == {"a": outcome}
+    if outcome == "changed":
+        assert "teas" not in archive.git("show", "--", "*.md")
+
+
+def test_a_lasting_404_is_one_event_and_so_is_its_end(archive, web):
+    archive.configure(web.watch("a", page(*LONG), notify="ana@example.org", every="7d"))
+    archive.run()
+    archive.take_outbox()
+    text, mails = archive.content("a"), []
+    web["/a"] = Reply("Not here", 404)
+    for number in range(5):
+        assert archive.run(*([] if number else ["a"])) == {"a": "failed"}
+        mails.append(len(archive.take_outbox()))
+    assert archive.content("a") == text and "failing" in archive.watcher("list").out
+    web["/a"] = page(*LONG)
+    for _ in range(2):
+        assert archive.run("a") == {"a": "unchanged"}
+        mails.append(len(archive.take_outbox()))
+    assert mails == [0, 0, 1, 0, 0, 1, 0]
+    assert [change["outcome"] for change in archive.watcher("log", "--json").json["changes"]] == ["back", "gone", "new"]
+    titles = [entry.title.lower() for entry in feedparser.parse(archive.root / "site/feed.xml").entries]
+    assert "back" in titles[0] and "gone" in titles[1]

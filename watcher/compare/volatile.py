@@ -1,0 +1,114 @@
+"""Text that differs from one request to the next, and what is left of a change without it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+_TOKEN = re.compile(r"\s+|[\u3040-\u30ff\u3400-\u9fff]|\]\(|[^\s\]\u3040-\u30ff\u3400-\u9fff]+|.")
+# Lines this alike are two states of one line. The higher bar is for a line that the old text has no match for.
+_ALIKE, _SAME_LINE = 0.6, 0.8
+# Past this many volatile lines, they are not looked into word by word.
+_MOST_PAIRED = 500
+
+
+class Volatility:
+    """How one reading differs from others that were fetched just after it."""
+
+    def __init__(self, text: str, repeats: Sequence[str]) -> None:
+        self._lines = text.split("\n")
+        others = [repeat.split("\n") for repeat in repeats]
+        steady = set(self._lines).intersection(*others) | {""}
+        self.lines = [line for line in self._lines if line not in steady]
+        self._volatile = set(self.lines)
+        self._variants = [[line for line in other if line not in steady] for other in others]
+        self._seen_at_times = {line for variant in self._variants for line in variant} | self._volatile
+        order = [line for line in self._lines if line and line in steady]
+        self.shuffles = any([line for line in other if line and line in steady] != order for other in others)
+
+    def without(self, old_text: str) -> str:
+        """`old_text` with only those edits that every fetch agrees on."""
+        old = old_text.split("\n")
+        moved = set(old) & set(self._lines) if self.shuffles else set()
+        kept: list[str] = []
+        for equal, before, after in _stretches(old, self._lines):
+            added = [line for line in self._lines[after] if line and line not in moved]
+            kept += old[before] if equal else self._steady_edit(old[before], added, moved)
+        return "\n".join(kept)
+
+    def pattern(self, line: str) -> str | None:
+        """A regex for the part of a volatile line that varies, with some of the words before it."""
+        tokens = _TOKEN.findall(line)
+        varying = self._varying(tokens, _ALIKE)
+        if not varying or "](" in tokens:
+            return None
+        first, last = min(min(varying), len(tokens) - 1), min(max(varying), len(tokens) - 1)
+        shown = range(max(0, first - 4), min(len(tokens), last + (1 if first else 5)))
+        parts = (r"\S+" if at in varying and tokens[at].strip() else _literal(tokens[at]) for at in shown)
+        return re.sub(r"(\\S\+)+", r"\\S+", "".join(parts)).removeprefix("- ")
+
+    def _steady_edit(self, removed: list[str], added: list[str], moved: set[str]) -> list[str]:
+        result: list[str | None] = [
+            line if not line or line in moved or line in self._seen_at_times else None for line in removed
+        ]
+        unexplained = {at: line for at, line in enumerate(removed) if result[at] is None}
+        gained = [line for line in added if line not in self._volatile]
+        slots = 0
+        for line in (line for line in added if line in self._volatile):
+            tokens = _TOKEN.findall(line)
+            varying = self._varying(tokens, _ALIKE)
+            match = varying is not None and _closest(line, unexplained, _ALIKE)
+            if match and varying is not None:
+                result[match[1]] = _merged(_TOKEN.findall(unexplained.pop(match[1])), tokens, varying)
+            elif not self._has_counterpart(line, removed) and self._varying(tokens, _SAME_LINE) is not None:
+                gained.append(line)
+            else:
+                slots += 1
+        counts = {len(self.lines), *map(len, self._variants)}
+        # What rotates in a slot, such as an advertisement, need not always have as many lines.
+        for at in list(unexplained)[: 2 * max(counts) if slots and len(counts) > 1 else slots]:
+            result[at] = removed[at]
+        return [*(line for line in result if line is not None), *gained]
+
+    def _has_counterpart(self, line: str, removed: list[str]) -> bool:
+        return _closest(line, dict(enumerate(removed)), _ALIKE) is not None
+
+    def _varying(self, tokens: list[str], alike: float) -> set[int] | None:
+        """Which tokens of a line vary, or `None` if some fetch has no line like it."""
+        varying: set[int] = set()
+        for variant in self._variants:
+            sibling = len(variant) <= _MOST_PAIRED and _closest("".join(tokens), dict(enumerate(variant)), alike)
+            if not sibling:
+                return None
+            for equal, own, _ in _stretches(tokens, _TOKEN.findall(sibling[0])):
+                varying.update(() if equal else range(own.start, max(own.stop, own.start + 1)))
+        return varying
+
+
+def _stretches(old: list[str], new: list[str]) -> Iterator[tuple[bool, slice, slice]]:
+    for equal, group in groupby(Indel.opcodes(old, new), key=lambda code: code.tag == "equal"):
+        codes = list(group)
+        yield equal, slice(codes[0].src_start, codes[-1].src_end), slice(codes[0].dest_start, codes[-1].dest_end)
+
+
+def _closest(line: str, candidates: dict[int, str], alike: float) -> tuple[str, int] | None:
+    found = process.extractOne(line, candidates, scorer=Indel.normalized_similarity, score_cutoff=alike)
+    return (found[0], found[2]) if found else None
+
+
+def _merged(old: list[str], new: list[str], varying: set[int]) -> str:
+    """The new line, with the old words wherever it varies."""
+    if len(old) == len(new):
+        return "".join(old[at] if at in varying else new[at] for at in range(len(new)))
+    kept: list[str] = []
+    for equal, before, after in _stretches(old, new):
+        words = [at for at in range(after.start, after.stop) if new[at].strip()]
+        is_noise = varying.issuperset(words) if words else bool(varying & set(range(after.start - 2, after.stop + 2)))
+        kept += old[before] if equal or is_noise else new[after]
+    return "".join(kept)
+
+
+def _literal(token: str) -> str:
+    return re.sub(r"[.^$*+?{}\[\]|()]", r"\\\g<0>", token.replace("\\", ""))
