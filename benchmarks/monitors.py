@@ -26,11 +26,19 @@ def timed(command, **environment):
     )
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("WATCHER_")}
     start = time.monotonic()
-    done = subprocess.run([sys.executable, "-S", "-c", measure, *map(str, command)], env=inherited | environment, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", measure, *map(str, command)],
+        env=inherited | environment,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     seconds = time.monotonic() - start
     if done.returncode:
         sys.exit(f"{command[0]} exited with {done.returncode}:\n{done.stderr[-2000:]}")
-    output, cpu, kilobytes = done.stdout.rsplit(maxsplit=2) if len(done.stdout.split()) > 2 else ("", *done.stdout.split())
+    output, cpu, kilobytes = (
+        done.stdout.rsplit(maxsplit=2) if len(done.stdout.split()) > 2 else ("", *done.stdout.split())
+    )
     return Timing(seconds, float(cpu), int(kilobytes) / 1000, output)
 
 
@@ -63,7 +71,9 @@ class Urlwatch:
 
     def run(self):
         files = {"--urls": "urls.yaml", "--config": "config.yaml", "--cache": "cache.db", "--hooks": "hooks.py"}
-        return timed([self.program, *(f"{option}={self.folder / name}" for option, name in files.items())], HOME=str(self.folder))
+        return timed(
+            [self.program, *(f"{option}={self.folder / name}" for option, name in files.items())], HOME=str(self.folder)
+        )
 
     def reported(self, timing):
         return set(re.findall(r"CHANGED: (http://\S+)", timing.output))

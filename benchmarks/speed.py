@@ -44,7 +44,9 @@ def main():
         monitors = {"watcher": Watcher(folder / "watcher", farm.urls, smtp_url)}
         if peers:
             monitors |= {
-                "urlwatch, readable text": Urlwatch(folder / "readable", farm.urls, peers, "{html2text: {method: pyhtml2text}}"),
+                "urlwatch, readable text": Urlwatch(
+                    folder / "readable", farm.urls, peers, "{html2text: {method: pyhtml2text}}"
+                ),
                 "urlwatch, tags stripped": Urlwatch(folder / "stripped", farm.urls, peers, "html2text"),
                 "webchanges": Webchanges(folder / "webchanges", farm.urls, peers),
             }
@@ -62,7 +64,10 @@ def main():
                 errors = f"missed {len(edited - reported)} of {len(edited)}, {len(reported - edited)} extra"
                 print(f"steady  {name:24}{describe(timing)}, {errors}", flush=True)
         for name in list(monitors)[1:]:
-            ratios = first[name].seconds / first["watcher"].seconds, statistics.median(steady[name]) / statistics.median(steady["watcher"])
+            ratios = (
+                first[name].seconds / first["watcher"].seconds,
+                statistics.median(steady[name]) / statistics.median(steady["watcher"]),
+            )
             print(f"against {name}: {ratios[0]:.1f}x first, {ratios[1]:.1f}x steady")
         for command in ("--help", "list"):
             print(f"watcher {command}: {monitors['watcher'].command(command).seconds:.2f} s")
