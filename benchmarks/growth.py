@@ -74,7 +74,14 @@ def add_history(monitor, count):
     for number, name in enumerate(chance.choices(list(files), k=count - len(files))):
         text = blobs.read(files[name][CONTENT]) + b"\nNotice number %d applies from today.\n" % number
         about = replace(decode_about(blobs.read(files[name][ABOUT])), fetched=start - timedelta(seconds=number))
-        steps.append(Step(name, "changed", f"notice {number}", {CONTENT: blobs.write(text), ABOUT: blobs.write(encode_about(about))}))
+        steps.append(
+            Step(
+                name,
+                "changed",
+                f"notice {number}",
+                {CONTENT: blobs.write(text), ABOUT: blobs.write(encode_about(about))},
+            )
+        )
     steps += [Step(name, "changed", "notice withdrawn", found) for name, found in files.items()]
     for first in range(0, count, 2500):
         record(repository, repository.tip(), steps[first : first + 2500], start - timedelta(days=(count - first) / 150))

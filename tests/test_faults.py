@@ -31,7 +31,9 @@ def test_a_disk_that_fills_up_at_any_point_loses_nothing(small_disk, web, make_s
     archive.configure(web.watch("a", colour("red"), notify="ana@example.org"))
     archive.run()
     statuses = set()
-    for blocks_free, word in zip([0, 3, 6, 10, 13, 16, 20, 26, 200], "ash bay cork dun ecru fawn gold hazel ivory".split(), strict=True):
+    for blocks_free, word in zip(
+        [0, 3, 6, 10, 13, 16, 20, 26, 200], "ash bay cork dun ecru fawn gold hazel ivory".split(), strict=True
+    ):
         web["/a"] = colour(word)
         room = os.statvfs(small_disk)
         filler.write_bytes(bytes((room.f_bavail - blocks_free) * room.f_frsize))
@@ -85,13 +87,17 @@ def test_pathological_pages_fail_alone_under_a_cap(archive, web):
     entities = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(10))
     watches = [
         web.watch("nested", "<div>" * 100_000 + "Deep text."),
-        web.watch("entities", Reply(f'<!DOCTYPE a [<!ENTITY e0 "ha">{entities}]><a>&e10;</a>', content_type="text/xml")),
+        web.watch(
+            "entities", Reply(f'<!DOCTYPE a [<!ENTITY e0 "ha">{entities}]><a>&e10;</a>', content_type="text/xml")
+        ),
         web.watch("regex", page("a" * 60 + "!"), keep_lines="^(a|aa|a?)+$"),
         web.watch("pdf", Reply(b"%PDF-1.7\n1 0 obj <<" + bytes(range(256)) * 20, content_type="application/pdf")),
     ]
     archive.configure(*watches, web.watch("fine", colour("red")))
     assert archive.run(patch=cap_memory_and_time) == {watch["id"]: "failed" for watch in watches} | {"fine": "new"}
-    assert not any("crashed" in archive.cause(watch["id"]) or "process it" in archive.cause(watch["id"]) for watch in watches)
+    assert not any(
+        "crashed" in archive.cause(watch["id"]) or "process it" in archive.cause(watch["id"]) for watch in watches
+    )
 
 
 def test_an_archive_in_a_newer_format_is_left_alone(archive, web):

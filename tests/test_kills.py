@@ -46,7 +46,9 @@ def test_a_killed_run_loses_nothing(archive, web, smtp, git_server, tmp_path):
     def edition(word):
         return Reply(page("Some text that stays as it is.", f"The password is {word} today."), etag=f'"{word}"')
 
-    archive.configure(*(web.watch(name, edition("none"), notify=["ana@example.org", "bo@example.org"]) for name in NAMES))
+    archive.configure(
+        *(web.watch(name, edition("none"), notify=["ana@example.org", "bo@example.org"]) for name in NAMES)
+    )
     archive.publish_to(bare)
     archive.git("remote", "set-url", "origin", f"{git_server}/remote.git")
     (archive.root / "notes").write_text("staged")
