@@ -1,0 +1,1 @@
+"""Finds more documents for a watch, and audits them."""
