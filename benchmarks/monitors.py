@@ -89,3 +89,27 @@ class Webchanges(Urlwatch):
         files = {"--jobs": "jobs.yaml", "--config": "config.yaml", "--database": "snapshots.db"}
         options = (f"{option}={self.folder / name}" for option, name in files.items())
         return timed([self.program, *options, "--max-workers=64"], HOME=str(self.folder))
+
+
+class Changedetection:
+    def __init__(self, folder, urls, peers):
+        self.folder, self.program = folder, peers / "changedetection.io/bin/changedetection.io"
+        self._work = [argument for url in urls for argument in ("-u", url)]
+        self._versions = {}
+        folder.mkdir(parents=True)
+
+    def run(self):
+        self._versions = self._count_versions()
+        work, self._work = self._work, ["-r", "all"]
+        settings = {"FETCH_WORKERS": "32", "ALLOW_IANA_RESTRICTED_ADDRESSES": "true", "DISABLE_VERSION_CHECK": "true"}
+        return timed([self.program, "-d", self.folder, "-h", "127.0.0.1", "-l", "ERROR", "-b", *work], **settings)
+
+    def reported(self, timing):
+        return {url for url, count in self._count_versions().items() if count > self._versions.get(url, count)}
+
+    def _count_versions(self):
+        histories = self.folder.glob("*/history.txt")
+        return {
+            json.loads(path.with_name("watch.json").read_text())["url"]: path.read_text().count("\n")
+            for path in histories
+        }

@@ -12,7 +12,10 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.handlers import Sink
 
 from benchmarks.farm import Farm
-from benchmarks.monitors import Urlwatch, Watcher, Webchanges
+from benchmarks.monitors import Changedetection, Urlwatch, Watcher, Webchanges
+
+# No target is set against these, and they take minutes.
+_ONE_ROUND = ("webchanges", "changedetection.io")
 
 
 @contextmanager
@@ -49,6 +52,7 @@ def main():
                 ),
                 "urlwatch, tags stripped": Urlwatch(folder / "stripped", farm.urls, peers, "html2text"),
                 "webchanges": Webchanges(folder / "webchanges", farm.urls, peers),
+                "changedetection.io": Changedetection(folder / "changedetection", farm.urls, peers),
             }
         first, steady = {}, {name: [] for name in monitors}
         for name, monitor in monitors.items():
@@ -58,6 +62,8 @@ def main():
         for _ in range(arguments.rounds):
             edited = farm.next_round()
             for name, monitor in monitors.items():
+                if steady[name] and name in _ONE_ROUND:
+                    continue
                 timing = monitor.run()
                 steady[name].append(timing.seconds)
                 reported = monitor.reported(timing)
