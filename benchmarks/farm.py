@@ -9,6 +9,8 @@ import threading
 
 LATENCY = 0.1
 PER_ADDRESS = 4
+# Brings 1,000 pages to about 220 MB.
+LARGEST_PAGE = 700_000
 EDITED_SHARE = 0.05
 
 
@@ -38,7 +40,8 @@ class Farm:
     """Even watches send an ETag and answer 304. Odd ones carry a fresh script nonce each round."""
 
     def __init__(self, corpus, count):
-        pages = [Page(path) for path in sorted(corpus.glob("*.html"))[: min(count, 1000)]]
+        paths = [path for path in sorted(corpus.glob("*.html")) if path.stat().st_size < LARGEST_PAGE]
+        pages = [Page(path) for path in paths[: min(count, 1000)]]
         self.pages = [pages[number % len(pages)] for number in range(count)]
         self.megabytes = sum(len(page.html) for page in self.pages) / 1e6
         self._words, self._round, self._chance = [0] * count, 0, random.Random(1)

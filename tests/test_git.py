@@ -73,7 +73,11 @@ def test_a_push_by_a_person_during_the_run_is_replayed_over(archive, web, bare, 
     archive.git("commit", "-m", "Add mine")
     during_next_fetch(web, "/a", colour("blue"), partial(person.git, "push"))
     assert archive.run("--push")["a"] == "changed"
-    assert git(bare, "log", "--format=%s", "main").splitlines()[:3] == ["a: “red” → “blue”", "Add mine", "Add a readme"]
+    assert git(bare, "log", "--format=%s", "main").splitlines()[:3] == [
+        "a: The door is “red” → “blue”",
+        "Add mine",
+        "Add a readme",
+    ]
     assert (archive.root / "README").read_text() == "Hello" and archive.git("status", "--porcelain") == ""
     assert len(archive.take_outbox()) == 1
 
@@ -84,8 +88,8 @@ def test_racing_clones_lose_nothing_and_announce_once(archive, web, bare, tmp_pa
     during_next_fetch(web, "/b", colour("green"), partial(rival.run, "--push", "a"))
     archive.run("--push")
     assert git(bare, "log", "--format=%s", "main").splitlines()[:3] == [
-        "b: “red” → “green”",
-        "a: “red” → “blue”",
+        "b: The door is “red” → “green”",
+        "a: The door is “red” → “blue”",
         "Start watching 2 pages",
     ]
     texts = "".join(map(text_part, rival.take_outbox() + archive.take_outbox()))
@@ -168,3 +172,12 @@ def test_the_next_run_finishes_a_killed_one(archive, web, bare, moment):
     assert "blue" in archive.content("a") and archive.git("status", "--porcelain") == ""
     assert len(archive.take_outbox()) == 1
     assert not list((archive.root / ".git").rglob("*.lock"))
+
+
+def test_a_pages_words_in_a_subject_close_no_issue(archive, web):
+    archive.configure(web.watch("a", colour("red")))
+    archive.run()
+    web["/a"] = colour("red") + "<p>Fixes #12, says @ana</p>"
+    archive.run()
+    assert "#12" not in archive.subjects()[0] and "@ana" not in archive.subjects()[0]
+    assert "Fixes #12, says @ana" in archive.watcher("log").out

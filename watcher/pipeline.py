@@ -13,7 +13,7 @@ from watcher.archive.lock import locked
 from watcher.archive.remote import Remote, is_run_elsewhere
 from watcher.archive.repository import Repository
 from watcher.archive.state import load_state, save_state
-from watcher.check.plan import is_due, jobs_for
+from watcher.check.plan import due_work, jobs_for
 from watcher.check.processes import check_all
 from watcher.check.values import Job, Result, Tools
 from watcher.clock import now
@@ -84,7 +84,8 @@ class Run:
     def due(self, watches: Sequence[Watch], *, force: bool) -> list[Job]:
         self.report.results |= {watch.id: Result(watch_id=watch.id, outcome="skipped") for watch in watches}
         jobs = jobs_for(self.repository, self.repository.tip(), self.state, watches)
-        return [job for job in jobs if not job.watch.paused and (force or is_due(job, self.started))]
+        work = (job if force else due_work(job, self.started) for job in jobs if not job.watch.paused)
+        return list(filter(None, work))
 
     def check(self, jobs: list[Job], progress: Progress = lambda results, count: results) -> list[Result]:
         def make_tools() -> Tools:

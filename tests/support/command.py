@@ -20,7 +20,7 @@ def clean_environment():
     """No git identity, no mail server, and no sign of the CI that runs the tests."""
     ours = ("WATCH", "GITHUB_", "GIT_", "GH_", "SSL_CERT")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-    return kept | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    return kept | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "WATCHER_DNS_SERVERS": "none"}
 
 
 class Command:

@@ -1,5 +1,6 @@
 """The commit format, and recording."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Literal
@@ -15,6 +16,11 @@ from watcher.text import one_line, plural, short_hash
 ID_TRAILER, OUTCOME_TRAILER, CHANGE_TRAILER = "Watcher-Id", "Watcher-Outcome", "Watcher-Change"
 NAME_PATTERN = r"\d{8}T\d{6}Z-[0-9a-f]{8}"
 _NAME_TIME = "%Y%m%dT%H%M%SZ"
+# Code hosts act on "fixes #12" or "@name" in a pushed commit. An invisible character keeps a page's words from doing so.
+_REFERENCE = re.compile(
+    r"(?<=[#!])(?=\d)|(?<=GH-)(?=\d)|(?<=\B@)(?=\w)|(?<=/issues)(?=/\d)|(?<=/pull)(?=/\d)", re.IGNORECASE
+)
+_JOINER = "\u2060"
 
 Event = Literal["new", "changed", "minor", "rebaselined", "gone", "back"]
 _SHARED: dict[Event, str] = {"rebaselined": "Re-baseline", "new": "Start watching"}
@@ -49,12 +55,12 @@ def record(repository: Repository, parent: str | None, steps: Sequence[Step], ti
 
 def summary_in(subject: str, watch_id: str) -> str:
     """The `Step.summary` that a commit's subject holds, if any."""
-    return subject.removeprefix(f"{watch_id}: ") if subject.startswith(f"{watch_id}: ") else ""
+    return subject.removeprefix(f"{watch_id}: ").replace(_JOINER, "") if subject.startswith(f"{watch_id}: ") else ""
 
 
 def _draft(steps: list[Step], time: datetime, parent: str | None) -> Draft:
     first = steps[0]
-    subject = f"{first.watch_id}: {one_line(first.summary)}"
+    subject = f"{first.watch_id}: {_REFERENCE.sub(_JOINER, one_line(first.summary))}"
     if len(steps) > 1:
         subject = f"{_SHARED[first.event]} {plural(len(steps), 'page')}"
     files = {join(SNAPSHOTS, step.watch_id, path): blob for step in steps for path, blob in step.files.items()}

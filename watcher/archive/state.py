@@ -38,6 +38,8 @@ class WatchState(Struct, frozen=True, kw_only=True, omit_defaults=True):
     settings: str = ""
     # There is more to do, so the watch stays due.
     unfinished: bool = False
+    # When a crawl's pages with problems were last all revisited. That does not count as a check.
+    rechecked: datetime | None = None
     failure: Failure | None = None
     failures: int = 0
     failing_since: datetime | None = None

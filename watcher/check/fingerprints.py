@@ -24,4 +24,5 @@ def request_fingerprint(watch: Watch) -> str:
 
 def settings_fingerprint(watch: Watch) -> str:
     """Of everything that decides what is stored."""
-    return short_hash(request_fingerprint(watch), rules_fingerprint(watch), str(watch.is_private), repr(watch.download))
+    further = (repr(watch.download), watch.crawl.fingerprint if watch.crawl else "")
+    return short_hash(request_fingerprint(watch), rules_fingerprint(watch), str(watch.is_private), *further)

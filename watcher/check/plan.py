@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from watcher.archive.layout import CONTENT
 from watcher.archive.repository import Repository
 from watcher.archive.state import State, WatchState
@@ -23,6 +25,17 @@ def is_due(job: Job, now: datetime) -> bool:
     watch, state = job.watch, job.state
     if not watch.every or not state.checked or state.failures or state.unfinished or CONTENT not in job.files:
         return True
-    waited = (now - state.checked).total_seconds()
-    slack = min(watch.every * _SLACK_SHARE, _LONGEST_SLACK)
-    return not 0 <= waited < watch.every - slack or state.settings != settings_fingerprint(watch)
+    return _has_passed(watch.every, state.checked, now) or state.settings != settings_fingerprint(watch)
+
+
+def due_work(job: Job, now: datetime) -> Job | None:
+    """The job if it is due, or else its crawl's recheck if that is."""
+    if is_due(job, now):
+        return job
+    interval = job.watch.crawl and job.watch.crawl.recheck_every
+    times = filter(None, (job.state.checked, job.state.rechecked))
+    return replace(job, recheck="") if interval and _has_passed(interval, max(times), now) else None
+
+
+def _has_passed(interval: float, since: datetime, now: datetime) -> bool:
+    return not 0 <= (now - since).total_seconds() < interval - min(interval * _SLACK_SHARE, _LONGEST_SLACK)

@@ -23,6 +23,8 @@ class Job(Struct, frozen=True):
     # What the archive holds, by path within the watch's folder.
     files: Mapping[str, Blob] = {}
     state: WatchState = WatchState()
+    # Revisit only a crawl's pages that have problems: in the section of this name, or everywhere if it is "".
+    recheck: str | None = None
 
 
 class Tools(NamedTuple):

@@ -6,6 +6,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from watcher.archive.layout import Blob, documents
+from watcher.archive.state import WatchState
 from watcher.check.document import Document
 from watcher.check.fingerprints import settings_fingerprint
 from watcher.check.health import after_check
@@ -37,6 +38,8 @@ def check_watch(job: Job, tools: Tools) -> Result:
         memos=_memos(job, page, further),
     )
     state, notice = after_check(watch.id, state, None, tools.now)
+    if job.recheck is not None:
+        state = _after_recheck(job, state, tools)
     return Result(
         watch_id=watch.id,
         outcome=cast(Outcome, steps[-1].event) if steps else "unchanged",
@@ -50,6 +53,14 @@ def check_watch(job: Job, tools: Tools) -> Result:
 def failed(job: Job, failure: Failure, tools: Tools, *, is_news: bool = False) -> Result:
     state, notice = after_check(job.watch.id, job.state, failure, tools.now, is_news=is_news)
     return Result(watch_id=job.watch.id, outcome="failed", failure=failure, state=state, notice=notice)
+
+
+def _after_recheck(job: Job, state: WatchState, tools: Tools) -> WatchState:
+    """The full crawl stays as due as it was."""
+    before = job.state
+    rechecked = before.rechecked if job.recheck or state.unfinished else tools.now
+    unfinished = before.unfinished or before.failures > 0
+    return replace(state, checked=before.checked, settings=before.settings, unfinished=unfinished, rechecked=rechecked)
 
 
 def _memos(job: Job, page: Examined, further: dict[str, Findings]) -> dict[str, Blob]:
