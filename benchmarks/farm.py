@@ -10,7 +10,7 @@ import threading
 LATENCY = 0.1
 PER_ADDRESS = 4
 # Brings 1,000 pages to about 220 MB.
-LARGEST_PAGE = 700_000
+LARGEST_PAGE = 870_000
 EDITED_SHARE = 0.05
 
 

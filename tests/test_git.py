@@ -181,3 +181,14 @@ def test_a_pages_words_in_a_subject_close_no_issue(archive, web):
     archive.run()
     assert "#12" not in archive.subjects()[0] and "@ana" not in archive.subjects()[0]
     assert "Fixes #12, says @ana" in archive.watcher("log").out
+
+
+def test_the_log_shows_sentences_and_no_markup(archive, web):
+    (archive.root / ".gitattributes").write_text("* text eol=crlf\n")
+    archive.configure(web.watch("a", colour("red")))
+    archive.run()
+    web["/a"] = colour("blue")
+    archive.run()
+    log = archive.git("log", "-p")
+    assert "\n+The door is blue.\n" in log and "<p>" not in log
+    assert b"\r" not in (archive.root / "snapshots/a/content.md").read_bytes()

@@ -6,17 +6,18 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from watcher.archive import worktree
 from watcher.archive.importer import Draft, signature, write_commits
-from watcher.archive.layout import SNAPSHOTS, Blob, join
+from watcher.archive.layout import ATTRIBUTES, ATTRIBUTES_PATH, SNAPSHOTS, Blob, join
 from watcher.archive.repository import Repository
 from watcher.text import one_line, plural, short_hash
 
 ID_TRAILER, OUTCOME_TRAILER, CHANGE_TRAILER = "Watcher-Id", "Watcher-Outcome", "Watcher-Change"
 NAME_PATTERN = r"\d{8}T\d{6}Z-[0-9a-f]{8}"
 _NAME_TIME = "%Y%m%dT%H%M%SZ"
-# Code hosts act on "fixes #12" or "@name" in a pushed commit. An invisible character keeps a page's words from doing so.
+# Code hosts act on "fixes #12" or "@name" in a pushed commit. An invisible character stops a page from doing so.
 _REFERENCE = re.compile(
     r"(?<=[#!])(?=\d)|(?<=GH-)(?=\d)|(?<=\B@)(?=\w)|(?<=/issues)(?=/\d)|(?<=/pull)(?=/\d)", re.IGNORECASE
 )
@@ -50,6 +51,10 @@ def record(repository: Repository, parent: str | None, steps: Sequence[Step], ti
     groups += [[step] for step in steps if step.event not in (*_SHARED, "back")]
     drafts = [_draft(group, time, parent) for group in groups if group]
     if drafts:
+        if not (parent and repository.blobs.find(f"{parent}:{ATTRIBUTES_PATH}")):
+            drafts[0] = replace(
+                drafts[0], files={**drafts[0].files, ATTRIBUTES_PATH: repository.blobs.write(ATTRIBUTES)}
+            )
         worktree.move_branch(repository, parent, write_commits(repository, parent, drafts))
 
 

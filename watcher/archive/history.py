@@ -84,9 +84,17 @@ class History:
 
     def of(self, watch_id: str) -> list[Change]:
         """One watch's changes, oldest first. For many watches, read `after` once instead."""
+        return [change for change in self._under(join(SNAPSHOTS, watch_id)) if change.watch_id == watch_id]
+
+    def newest(self, count: int) -> list[Change]:
+        """The last few changes, oldest first."""
+        changes = self._under(SNAPSHOTS, f"--max-count={count}")
+        return (changes if len(changes) >= count else self.after(None))[-count:]
+
+    def _under(self, folder: str, *options: str) -> list[Change]:
         self.repository.deepen()
-        commits = read_commits(self.repository, self.tip, "--", join(SNAPSHOTS, watch_id)) if self.tip else []
-        return [change for each in commits for change in _changes(each) if change.watch_id == watch_id]
+        commits = read_commits(self.repository, *options, self.tip, "--", folder) if self.tip else []
+        return [change for each in commits for change in _changes(each)]
 
     def reaches(self, commit: str) -> bool:
         """Whether a commit is an ancestor of the tip, deepening a shallow clone as far as it takes."""

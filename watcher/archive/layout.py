@@ -15,6 +15,15 @@ ABOUT = "about.json"
 # The folders of a watch that hold its further documents.
 FILES, PAGES = "files", "pages"
 
+ATTRIBUTES_PATH = f"{SNAPSHOTS}/.gitattributes"
+ATTRIBUTES = b"""\
+# Snapshots are stored byte for byte, and `git log -p` shows their text but not their sources.
+* -text -filter -ident -diff
+content.md diff
+audit.md diff
+about.json diff
+"""
+
 # A git object id.
 Blob = str
 

@@ -46,8 +46,8 @@ def _acquire(descriptor: int) -> None:
 
 def _remove_leftovers(repository: Repository) -> None:
     """What git leaves when it is killed in one of our commands."""
-    patterns = ("refs/heads/watcher-*.lock", "refs/watcher/*.lock", "refs/remotes/**/*.lock", "shallow.lock")
-    for pattern in (*patterns, "packed-refs.lock", "objects/pack/tmp_*", "objects/obj*"):
+    locks = ("refs/**/*.lock", "logs/**/*.lock", "objects/info/*.lock", "HEAD.lock", "packed-refs.*", "shallow.lock")
+    for pattern in (*locks, "objects/pack/tmp_*", "objects/pack/.tmp-*", "objects/obj*"):
         for path in repository.common_dir.glob(pattern):
             path.unlink(missing_ok=True)
     for path in repository.common_dir.glob("objects/pack/*.keep"):

@@ -116,7 +116,7 @@ class Remote:
                 f"Your commit {subject!r} clashes with {self.name}. Run `git pull --rebase`, then try again."
             )
         files = {path: file for path, file in commit.files.items() if not (commit.name and owner(path, contested))}
-        if commit.name and not files:
+        if commit.name and contested.issuperset(commit.watch_ids):
             return None
         dropped = {f"{ID_TRAILER}: {watch_id}" for watch_id in contested}
         message = "\n".join(line for line in commit.message.split("\n") if line not in dropped)

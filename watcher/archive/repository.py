@@ -146,4 +146,6 @@ class Repository:
 
     def tidy(self) -> None:
         """Let git pack loose objects when it finds that worth while."""
-        self.ask("-c", "gc.autoDetach=false", "gc", "--auto", "--quiet")
+        # A shallow clone is thrown away after its run. Without cruft packs, old run state would set off gc each time.
+        if not (self.common_dir / "shallow").exists():
+            self.ask("-c", "gc.autoDetach=false", "-c", "gc.cruftPacks=true", "gc", "--auto", "--quiet")

@@ -29,7 +29,6 @@ def require_ready(repository: Repository) -> None:
 def move_branch(repository: Repository, old: str | None, new: str) -> None:
     branch = f"refs/heads/{repository.branch}"
     if repository.branch != repository.checked_out:
-        (repository.common_dir / f"{branch}.lock").unlink(missing_ok=True)
         repository.git("update-ref", "--create-reflog", "-m", "watcher", branch, new, writes=True)
         return
     changed = set(repository.git("diff-tree", "-r", "-z", "--name-only", old or _EMPTY_TREE, new).split("\0")) - {""}
@@ -50,8 +49,6 @@ def finish_interrupted(repository: Repository) -> None:
     lock = _index_lock(repository)
     if not lock.exists() or not (note := lock.read_bytes()).startswith(_OURS):
         return
-    (repository.git_dir / "HEAD.lock").unlink(missing_ok=True)
-    (repository.common_dir / f"refs/heads/{repository.checked_out}.lock").unlink(missing_ok=True)
     before, *paths = os.fsdecode(note.removeprefix(_OURS)).split("\0")
     _follow(repository, paths if before != (repository.resolve("HEAD") or "") else [])
 

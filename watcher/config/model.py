@@ -12,7 +12,19 @@ from watcher.config.downloads import DownloadPatterns
 from watcher.config.keys import Duration, Invalid, Key, Parse
 from watcher.config.secrets import variables_in
 from watcher.config.steps import BrowserStep
-from watcher.config.values import Address, GitHubName, Headers, Id, Name, Recipients, Sender, Text, Timezone, Url
+from watcher.config.values import (
+    Address,
+    GitHubName,
+    Headers,
+    Id,
+    Name,
+    Recipients,
+    Sender,
+    SiteUrl,
+    Text,
+    Timezone,
+    Url,
+)
 from watcher.errors import UsageError, nearest
 
 FILE_NAME = "watches.toml"
@@ -103,7 +115,7 @@ class Person(Struct, frozen=True, kw_only=True):
 
 class Config(Struct, frozen=True, kw_only=True):
     title: Annotated[str, Key("The name of the site, the feed and the mail's sender.")] = "Watched pages"
-    site_url: Annotated[Url | None, Key("Where the site is served, for links in feeds and mail.")] = None
+    site_url: Annotated[SiteUrl | None, Key("Where the site is served, for links in feeds and mail.")] = None
     sender: Annotated[Sender | None, Key("The From address of mail.")] = None
     maintainers: Annotated[Recipients, Key("Who hears of failures, and of changes to watches that name nobody.")] = ()
     timezone: Annotated[Timezone, Key("The time zone that times are shown in.")] = "UTC"

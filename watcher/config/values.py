@@ -42,6 +42,12 @@ def web_url(raw: object) -> str:
     return url
 
 
+def _site_url(raw: object) -> str:
+    if "${" in str(raw):
+        raise Invalid("the site's address is public, so it takes no variable. Write it out.")
+    return web_url(raw)
+
+
 def _id(raw: object) -> str:
     text = expect(str, raw).strip()
     if problem := id_problem(text):
@@ -114,6 +120,7 @@ def _header_value(raw: object) -> str:
 
 Text = Annotated[str, Parse(with_variables)]
 Url = Annotated[str, Parse(web_url)]
+SiteUrl = Annotated[str, Parse(_site_url)]
 Id = Annotated[str, Parse(_id)]
 Name = Annotated[str, Parse(_name)]
 Address = Annotated[str, Parse(_address)]

@@ -15,7 +15,10 @@ def command(root: Path, name: str | None, limit: int | None, as_json: bool) -> N
     from watcher.cli.reading import Archive
 
     archive = Archive(root)
-    changes = (archive.changes_of(name) if name else archive.history.after(None))[::-1][:limit]
+    history = archive.history
+    changes = (archive.changes_of(name) if name else history.newest(limit) if limit else history.after(None))[::-1][
+        :limit
+    ]
     if as_json:
         keys = ("name", "id", "outcome", "time", "summary", "commit")
         facts = ((each.name, each.watch_id, each.event, each.time, each.summary, each.commit) for each in changes)
