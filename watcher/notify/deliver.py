@@ -1,23 +1,30 @@
-"""Sends each target what it is owed, and moves its cursor only when that has arrived."""
+"""Sends each target what it is owed, and moves its cursors only when that has arrived."""
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
-from datetime import timedelta
-from functools import cache, partial
+from math import inf
 from pathlib import Path
+from time import monotonic
 
-from watcher.archive.history import ANNOUNCED, History
+from watcher.archive.history import History
 from watcher.archive.state import Cursor, State
 from watcher.clock import now
 from watcher.config.model import Config
 from watcher.errors import WatcherError
-from watcher.notify.mail import send_mail
-from watcher.notify.report import Item, Report, items_for
-from watcher.notify.targets import Target, mail_targets
-from watcher.notify.transports import Outbox, Transport, transport_from_environment
+from watcher.github import alerts
+from watcher.notify.audience import CHAT, COMMAND, Audience
+from watcher.notify.courier import Courier
+from watcher.notify.ledger import Ledger, open_missing
+from watcher.notify.settings import MAIL, OUTBOX, mail_channel, server
+from watcher.notify.store import Subscribers
+from watcher.notify.targets import Target
+from watcher.notify.topics import Catalogue
 
-_NOTICE_LIFE = timedelta(days=30)
+# A runner's disk dies with its job, so a long delivery pauses this often for its progress to be pushed.
+ROUND_SECONDS = 60.0
+_NAMED = 3
 
 
 @dataclass
@@ -25,71 +32,105 @@ class Delivery:
     sent: int = 0
     # Set when mail went there for want of a mail server.
     outbox: Path | None = None
-    problems: list[str] = field(default_factory=list)
+    # Push the state, then call `deliver` again with this.
+    unfinished: bool = False
+    # By their keys, the targets that this run has tried.
+    tried: set[str] = field(default_factory=set)
+    # The labels of the targets that got nothing, by cause.
+    failures: dict[str, list[str]] = field(default_factory=dict)
+    other_problems: list[str] = field(default_factory=list)
+
+    @property
+    def problems(self) -> list[str]:
+        failures = (f"Nothing was sent to {_listed(labels)}: {cause}" for cause, labels in self.failures.items())
+        return [*dict.fromkeys(self.other_problems), *failures]
 
 
 def check_settings(root: Path) -> None:
-    """Raises `UsageError` if the environment's mail settings make no sense."""
-    transport_from_environment(root)
+    """Raises `UsageError` if the environment's settings for sending make no sense."""
+    mail_channel()
 
 
 def open_cursors(config: Config, history: History, state: State) -> bool:
     """Call before a run commits. Gives new targets a cursor, and returns whether the state must be saved first."""
-    targets = _targets(config, transport_from_environment(history.repository.root))
-    missing = [target for target in targets if target.key not in state.cursors]
-    state.cursor_start = history.newest_name
-    state.cursors |= {target.key: Cursor(state.cursor_start, now()) for target in missing}
-    return bool(missing)
+    targets = Audience(config, mail_channel()).targets(lambda reader, report: None)
+    start, is_first = Cursor(history.newest_name, now()), state.cursor_start is None
+    if is_first:
+        state.cursor_start = start.change
+    return open_missing(state, [*targets, *alerts.targets(config, history, state)], start) or is_first
 
 
-def deliver(config: Config, history: History, state: State, save: Callable[[], None]) -> Delivery:
-    delivery, time = Delivery(), now()
-    start = Cursor(history.newest_name if state.cursor_start is None else state.cursor_start, time)
-    watches = {watch.id: watch for watch in config.watches}
+def starting_cursor(history: History, state: State) -> Cursor:
+    return Cursor(history.newest_name if state.cursor_start is None else state.cursor_start, now())
 
-    @cache
-    def news_since(cursor: str) -> list[Item]:
-        return items_for(config, history, [change for change in history.since(cursor) if change.event in ANNOUNCED])
 
-    with closing(transport_from_environment(history.repository.root)) as transport:
-        targets = _targets(config, transport)
-        for target in targets:
-            cursor = state.cursors.setdefault(target.key, start)
-            items = [item for item in news_since(cursor.change) if item.watch.id in target.follows]
-            notices = [
-                each for each in state.notices if each.watch_id in target.hears_failures and target.key not in each.told
-            ]
-            if items or notices:
-                try:
-                    target.send(Report(config, time, items, [(watches[each.watch_id], each) for each in notices]))
-                except WatcherError as error:
-                    delivery.problems.append(f"Nothing was sent to {target.label}: {error} The next run tries again.")
-                    continue
-                delivery.sent += 1
-            for notice in notices:
-                notice.told.add(target.key)
-            if cursor.change != history.newest_name:
-                state.cursors[target.key] = Cursor(history.newest_name, time, cursor.moves + 1)
-        if isinstance(transport, Outbox) and delivery.sent:
-            delivery.outbox = transport.folder
-    _forget_what_is_settled(state, targets)
-    state.notices = [notice for notice in state.notices if time - notice.time < _NOTICE_LIFE]
+def deliver(
+    config: Config, history: History, state: State, save: Callable[[], None], delivery: Delivery | None = None
+) -> Delivery:
+    """Given a `Delivery` to add to, it may return with that `unfinished`."""
+    deadline = monotonic() + ROUND_SECONDS if delivery else inf
+    delivery, start, channel = delivery or Delivery(), starting_cursor(history, state), mail_channel()
+    catalogue, audience = Catalogue(config, history), Audience(config, channel)
+    ledger = Ledger(catalogue, state, start.time)
+    with closing(Courier(catalogue)) as courier:
+        subscribers = _current_subscribers(catalogue, state, courier, audience, start, delivery)
+        targets = [*audience.targets(courier.send), *alerts.targets(config, history, state)]
+        open_missing(state, targets, start)
+        ready = [target for target in targets if subscribers or target.channel != channel]
+        _serve(ready, ledger, courier, delivery, deadline)
+        delivery.outbox = courier.outbox or delivery.outbox
+    channels = {CHAT, COMMAND, *(target.channel for target in targets)} - {MAIL, OUTBOX}
+    ledger.forget(targets, channels=channels | {MAIL, OUTBOX} if subscribers else channels)
+    if subscribers:
+        state.cursor_start = history.newest_name
     save()
+    ledger.saved()
     return delivery
 
 
-def _targets(config: Config, transport: Transport) -> list[Target]:
-    return mail_targets(config, transport.channel, lambda address: partial(send_mail, transport, address))
+def _current_subscribers(
+    catalogue: Catalogue, state: State, courier: Courier, audience: Audience, start: Cursor, delivery: Delivery
+) -> Subscribers | None:
+    """`None` if we cannot know who has left, and so must send no mail."""
+    try:
+        subscribers = courier.subscribers = Subscribers(catalogue.history.repository)
+        if mailbox := server("imap"):
+            from watcher.notify.inbox import Inbox
+
+            inbox = Inbox(catalogue, state, subscribers, start.change)
+            inbox.read(mailbox)
+            delivery.other_problems += inbox.answer(courier)
+            delivery.sent += inbox.answered
+    except WatcherError as error:
+        delivery.other_problems.append(f"{error} Mail waits until then, so that nobody who has left gets any.")
+        return None
+    audience.admit(subscribers)
+    return subscribers
 
 
-def _forget_what_is_settled(state: State, targets: list[Target]) -> None:
-    carers = {target.identity: target.hears_failures for target in targets}
-    # A real mailbox's cursor outlives a run that used the outbox, and so does what it is owed.
-    state.cursors = {key: cursor for key, cursor in state.cursors.items() if key.partition("/")[0] in carers}
-    owed = [key for key in state.cursors if not key.endswith("/outbox") or key in {target.key for target in targets}]
-    state.notices = [
-        notice
-        for notice in state.notices
-        if any(key not in notice.told and notice.watch_id in carers[key.partition("/")[0]] for key in owed)
-    ]
-    state.cursor_start = None
+def _serve(targets: list[Target], ledger: Ledger, courier: Courier, delivery: Delivery, deadline: float) -> None:
+    delivery.unfinished = False
+    # Maintainers come last, so that they hear at once of the addresses that this very run finds dead.
+    for target in sorted(targets, key=lambda each: each.hears_suspensions):
+        if target.key in delivery.tried:
+            continue
+        subscribers = courier.subscribers if target.hears_suspensions else None
+        debt = ledger.debt(target, subscribers.suspensions() if subscribers else [])
+        try:
+            if debt.report:
+                delivery.tried.add(target.key)
+                target.send(debt.report)
+                delivery.sent += 1
+            ledger.settle(debt)
+        except WatcherError as error:
+            delivery.failures.setdefault(courier.with_outlook(error), []).append(target.label)
+        if debt.report and monotonic() > deadline:
+            delivery.unfinished = True
+            return
+
+
+def _listed(labels: list[str]) -> str:
+    counts = Counter(labels)
+    names = [label if count == 1 else f"{count:,} {label.removeprefix('a ')}s" for label, count in counts.items()]
+    rest = sum(list(counts.values())[_NAMED:])
+    return ", ".join(names[:_NAMED]) + (f" and {rest:,} more" if rest else "")

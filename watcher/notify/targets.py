@@ -1,17 +1,23 @@
-"""Who hears of what."""
+"""A place that messages go to, and what it follows."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from watcher.config.model import Config
-from watcher.config.secrets import MissingVariable, expand
 from watcher.notify.report import Report
-from watcher.text import short_hash
+from watcher.notify.schedule import Frequency
+
+
+class Stretch(NamedTuple):
+    """The changes after one, up to and including another."""
+
+    after: str | None = None
+    until: str | None = None
 
 
 @dataclass
 class Target:
-    """One place that messages go to. It has its own cursor, and fails alone."""
+    """It has its own cursors, and fails alone. A topic is something to follow: the id of a watch."""
 
     # Stays the same from run to run, and reveals no address.
     identity: str
@@ -20,45 +26,27 @@ class Target:
     label: str
     # Raises `WatcherError` if the report did not arrive.
     send: Callable[[Report], None]
+    # The topics that it hears of in each run.
     follows: set[str] = field(default_factory=set)
     hears_failures: set[str] = field(default_factory=set)
+    digests: dict[Frequency, set[str]] = field(default_factory=dict)
+    # For a topic that was joined, or given another frequency, between two moves of a cursor.
+    stretches: dict[tuple[Frequency, str], Stretch] = field(default_factory=dict)
+    hears_suspensions: bool = False
+    # The topics that it joined as a member of the public, and of which it sees only what the site shows.
+    as_public: set[str] = field(default_factory=set)
 
     @property
     def key(self) -> str:
         return f"{self.identity}/{self.channel}"
 
+    @property
+    def topics(self) -> dict[Frequency, set[str]]:
+        """By the frequencies that it needs a cursor for."""
+        return {"each": self.follows, **self.digests} if self.follows or not self.digests else self.digests
 
-def mail_targets(config: Config, channel: str, sender_for: Callable[[str], Callable[[Report], None]]) -> list[Target]:
-    """One target per mailbox, however many ways the file names it."""
-    by_mailbox: dict[str, Target] = {}
-    by_name: dict[str, Target | None] = {}
+    def cursor_key(self, frequency: str) -> str:
+        return self.key if frequency == "each" else f"{self.key}/{frequency}"
 
-    def target(name: str) -> Target | None:
-        if name not in by_name:
-            address = config.people[name].email if name in config.people else name
-            by_name[name] = None
-            if address:
-                made = Target(short_hash(address.lower()), channel, _label(name), sender_for(address))
-                by_name[name] = by_mailbox.setdefault(_mailbox(address), made)
-        return by_name[name]
-
-    for name in config.people:
-        target(name)
-    for watch in config.watches:
-        for follower in filter(None, map(target, watch.notify or config.maintainers)):
-            follower.follows.add(watch.id)
-        for carer in filter(None, map(target, config.maintainers or watch.notify)):
-            carer.hears_failures.add(watch.id)
-    return [each for each in by_mailbox.values() if each.follows or each.hears_failures]
-
-
-def _mailbox(address: str) -> str:
-    try:
-        return expand(address).lower()
-    except MissingVariable:
-        return address
-
-
-def _label(name: str) -> str:
-    local, at, domain = name.partition("@")
-    return f"{local[0]}…@{domain}" if at else name
+    def follow(self, topic: str, frequency: Frequency) -> None:
+        (self.follows if frequency == "each" else self.digests.setdefault(frequency, set())).add(topic)

@@ -3,108 +3,106 @@
 import os
 import shlex
 import smtplib
+import socket
 import ssl
 import subprocess
 from contextlib import suppress
-from email.message import EmailMessage
-from email.policy import SMTP, SMTPUTF8
-from ipaddress import ip_address
 from pathlib import Path
-from typing import Protocol
-from urllib.parse import unquote, urlsplit
+from typing import NamedTuple, Protocol
 
-from watcher.errors import UsageError, WatcherError
+from watcher.clock import now
+from watcher.config.environment import for_commands
+from watcher.errors import WatcherError
 from watcher.files import replace_file, untracked_folder
-from watcher.text import one_line
+from watcher.notify.addresses import without_addresses
+from watcher.notify.bounces import DeadAddress, means_dead
+from watcher.notify.settings import OUTBOX, Server, server, variable
 
-OUTBOX = "outbox"
-_TIMEOUT = 30
+TIMEOUT = 30
+# A server that has hung up on this many messages in a row is left alone for the rest of the run.
+_MOST_DROPS = 5
+
+
+class Mail(NamedTuple):
+    sender: str
+    recipient: str
+    message_id: str
+    # With bare line feeds.
+    data: bytes
+
+
+class Refused(WatcherError):
+    """The server will not take mail for this recipient, though it may for others."""
 
 
 class Transport(Protocol):
-    channel: str
-
-    def send(self, message: EmailMessage, sender: str, recipient: str) -> None: ...
+    def send(self, mail: Mail) -> None: ...
 
     def close(self) -> None: ...
 
 
 def transport_from_environment(root: Path) -> Transport:
-    url, program = (os.environ.get(name, "").strip() for name in ("WATCHER_SMTP_URL", "WATCHER_SENDMAIL"))
-    if url and program:
-        raise UsageError("WATCHER_SMTP_URL and WATCHER_SENDMAIL are both set. Unset one of them.")
-    return Smtp(url) if url else Sendmail(program) if program else Outbox(root / OUTBOX)
-
-
-def _serialised(message: EmailMessage, *addresses: str, newline: str = "\r\n") -> bytes:
-    policy = SMTP if "".join(addresses).isascii() else SMTPUTF8
-    # At the usual line length, a long URL in a header would be broken into encoded words.
-    return message.as_bytes(policy=policy.clone(max_line_length=998, linesep=newline))
+    smtp, program = server("smtp"), variable("WATCHER_SENDMAIL")
+    return Smtp(smtp) if smtp else Sendmail(program) if program else Outbox(root / OUTBOX)
 
 
 class Outbox:
-    channel = "outbox"
-
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self._folder = folder
 
-    def send(self, message: EmailMessage, sender: str, recipient: str) -> None:
-        name = f"{message['Date'].datetime:%Y%m%dT%H%M%SZ}-{message['Message-ID'][1:13]}.eml"
-        replace_file(untracked_folder(self.folder) / name, _serialised(message, sender, recipient))
+    def send(self, mail: Mail) -> None:
+        name = f"{now():%Y%m%dT%H%M%SZ}-{mail.message_id[1:13]}.eml"
+        replace_file(untracked_folder(self._folder) / name, mail.data.replace(b"\n", b"\r\n"))
 
     def close(self) -> None:
         """There is nothing to close."""
 
 
 class Sendmail:
-    channel = "mail"
-
     def __init__(self, program: str) -> None:
-        self._command = [program] if Path(program).is_file() else shlex.split(program)
+        self._program = program
 
-    def send(self, message: EmailMessage, sender: str, recipient: str) -> None:
-        command, data = (
-            [*self._command, "-i", "-f", sender, "--", recipient],
-            _serialised(message, sender, recipient, newline="\n"),
-        )
+    def send(self, mail: Mail) -> None:
         try:
-            done = subprocess.run(command, input=data, capture_output=True, timeout=_TIMEOUT, check=False)
-        except (OSError, subprocess.TimeoutExpired) as error:
-            cause = error.strerror if isinstance(error, OSError) else "it did not finish"
-            raise WatcherError(f"could not run {self._command[0]} ({cause}). Check WATCHER_SENDMAIL.") from None
+            words = [self._program] if Path(self._program).is_file() else shlex.split(self._program)
+            command = [*words, "-i", "-f", mail.sender, "--", mail.recipient]
+            done = subprocess.run(
+                command, input=mail.data, capture_output=True, timeout=TIMEOUT, env=for_commands(), check=False
+            )
+        except (OSError, ValueError, subprocess.TimeoutExpired) as error:
+            cause = "it did not finish" if isinstance(error, subprocess.TimeoutExpired) else cause_of(error)
+            raise WatcherError(f"could not run the sendmail program ({cause}). Check WATCHER_SENDMAIL.") from None
         if done.returncode:
-            output = one_line(done.stderr.decode(errors="replace").replace(recipient, "…"), 200)
-            raise WatcherError(f"{self._command[0]} exited with status {done.returncode} ({output}).")
+            output = without_addresses(done.stderr.decode(errors="replace"))
+            raise WatcherError(f"{words[0]} exited with status {done.returncode} ({output}).")
 
     def close(self) -> None:
         """There is nothing to close."""
 
 
 class Smtp:
-    channel = "mail"
-
-    def __init__(self, url: str) -> None:
-        try:
-            parts = urlsplit(url)
-            self._implicit_tls = parts.scheme == "smtps" or parts.port == 465
-            self._host, self._port = parts.hostname or "", parts.port or (465 if self._implicit_tls else 587)
-        except ValueError:
-            parts = urlsplit("")
-        if parts.scheme not in ("smtp", "smtps") or not parts.hostname:
-            raise UsageError("WATCHER_SMTP_URL is not valid. Write smtps://host (port 465) or smtp://host (port 587).")
-        self.user = os.environ.get("WATCHER_SMTP_USER") or unquote(parts.username or "")
-        self._password = os.environ.get("WATCHER_SMTP_PASSWORD") or unquote(parts.password or "")
+    def __init__(self, server: Server) -> None:
+        self._server = server
         self._connection: smtplib.SMTP | None = None
-        self._unreachable: WatcherError | None = None
+        self._unusable: WatcherError | None = None
+        self._drops = 0
 
-    def send(self, message: EmailMessage, sender: str, recipient: str) -> None:
-        connection = self._connected()
-        options = () if (sender + recipient).isascii() else ("SMTPUTF8",)
+    def send(self, mail: Mail) -> None:
+        is_reused, connection = bool(self._connection), self._connected()
+        options = () if mail.data.isascii() else ("SMTPUTF8",)
         try:
-            connection.sendmail(sender, [recipient], _serialised(message, sender, recipient), options)
+            connection.sendmail(mail.sender, [mail.recipient], mail.data.replace(b"\n", b"\r\n"), options)
+            self._drops = 0
         except OSError as error:
+            failure = f"{self._server.host} did not take it ({cause_of(error)})."
+            if connection.sock and isinstance(error, smtplib.SMTPException):
+                raise _refusal(error, failure) from None
             self.close()
-            raise WatcherError(f"{self._host} did not take it ({_cause(error).replace(recipient, '…')}).") from None
+            if is_reused:  # Many servers hang up after so many messages, or so long.
+                return self.send(mail)
+            self._drops += 1
+            self._unusable = WatcherError(failure) if self._drops >= _MOST_DROPS else None
+            raise WatcherError(failure) from None
 
     def close(self) -> None:
         if self._connection:
@@ -115,41 +113,48 @@ class Smtp:
 
     def _connected(self) -> smtplib.SMTP:
         # A server that is down, or refuses the login, is not asked again for every recipient.
-        if not self._connection and not self._unreachable:
-            try:
-                self._connection = self._connect()
-            except (OSError, UnicodeError) as error:
-                fix = "Check WATCHER_SMTP_URL, WATCHER_SMTP_USER and WATCHER_SMTP_PASSWORD."
-                self._unreachable = WatcherError(f"could not use the mail server {self._host} ({_cause(error)}). {fix}")
-        if self._connection:
-            return self._connection
-        raise self._unreachable or AssertionError
+        if self._unusable:
+            raise self._unusable.with_traceback(None)
+        try:
+            self._connection = self._connection or self._connect()
+        except (OSError, UnicodeError) as error:
+            cause = f"could not use the mail server {self._server.host} ({cause_of(error)})."
+            self._unusable = WatcherError(f"{cause} {self._server.advice}")
+            raise self._unusable from None
+        return self._connection
 
     def _connect(self) -> smtplib.SMTP:
-        context = ssl.create_default_context()
+        server = self._server
         connection: smtplib.SMTP
-        if self._implicit_tls:
-            connection = smtplib.SMTP_SSL(self._host, self._port, timeout=_TIMEOUT, context=context)
+        if server.implicit_tls:
+            connection = smtplib.SMTP_SSL(
+                server.host, server.port, timeout=TIMEOUT, context=ssl.create_default_context()
+            )
         else:
-            connection = smtplib.SMTP(self._host, self._port, timeout=_TIMEOUT)
+            connection = smtplib.SMTP(server.host, server.port, timeout=TIMEOUT)
             connection.ehlo()
-            if connection.has_extn("starttls") or not is_loopback(self._host):
-                connection.starttls(context=context)
-        if self.user:
-            connection.login(self.user, self._password)
+            if connection.has_extn("starttls") or not server.is_loopback:
+                connection.starttls(context=ssl.create_default_context())
+        if connection.sock:
+            connection.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        if server.user:
+            connection.login(server.user, server.password)
         return connection
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+def _refusal(error: smtplib.SMTPException, failure: str) -> WatcherError:
+    if isinstance(error, smtplib.SMTPRecipientsRefused) and means_dead(cause_of(error)):
+        return DeadAddress(cause_of(error))
+    about_recipient = isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPNotSupportedError)
+    return Refused(failure) if about_recipient else WatcherError(failure)
 
 
-def _cause(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
+    if isinstance(error, UnicodeError):
+        return "the host or the login has characters that it cannot take"
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         error = smtplib.SMTPResponseException(*next(iter(error.recipients.values())))
     if isinstance(error, smtplib.SMTPResponseException):
-        return one_line(f"{error.smtp_code} {os.fsdecode(error.smtp_error)}", 200)
-    return one_line(getattr(error, "strerror", None) or str(error), 200)
+        return without_addresses(f"{error.smtp_code} {os.fsdecode(error.smtp_error)}")
+    said = error.args[0] if len(error.args) == 1 and isinstance(error.args[0], bytes) else str(error)
+    return without_addresses(getattr(error, "strerror", None) or os.fsdecode(said))

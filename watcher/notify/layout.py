@@ -1,0 +1,111 @@
+"""Fits a report into a mail. Each block is rendered once, however many recipients it goes to."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any, NamedTuple
+
+from watcher.notify import wording
+from watcher.notify.excerpt import Excerpt, excerpt
+from watcher.notify.mime import Block
+from watcher.notify.report import CREATED, REMOVED, Item, Part, Report
+from watcher.templating import templates
+from watcher.text import plural
+
+# How many changed lines an item shows: the most of these that fits its share of the mail.
+_DETAIL = (120, 40, 12, 4)
+_SMALLEST_SHARE = 4_500
+# With more items than this, the mail is a list without diffs.
+_MOST_WITH_DIFFS = 60
+_OPENING_LINES = 3
+_WATCHES_LISTED = 15
+# For the headings and the counts of what is left out.
+_RESERVE = 2_000
+
+
+class Shown(NamedTuple):
+    part: Part
+    excerpt: Excerpt | None
+
+
+def block(name: str, **values: Any) -> Block:
+    """The macro of this name in both of the mail's templates."""
+    modules = (templates(__package__).get_template(f"mail.{kind}").module for kind in ("txt", "html"))
+    return Block.of(*(str(getattr(module, name)(**values)) for module in modules))
+
+
+class Layout:
+    def __init__(self, site: str) -> None:
+        self._site = site
+        self._brief = cache(lambda item: block("brief", item=item, happened=wording.what_happened(item)))
+        self._full = cache(_full)
+        self._heading = cache(lambda text: block("heading", text=text))
+
+    def blocks(self, report: Report, room: int) -> list[Block]:
+        """Together they take at most `room` bytes."""
+        found = wording.troubles(report)
+        notices = [block("trouble", trouble=trouble, most=_WATCHES_LISTED) for trouble in found[:_WATCHES_LISTED]]
+        if report.suspensions:
+            notices.insert(0, block("suspensions", entries=report.suspensions, most=_WATCHES_LISTED))
+        notices = _fitting(notices, room // 3)
+        room -= _RESERVE + sum(each.size for each in notices)
+        if rest := len(found) + bool(report.suspensions) - len(notices):
+            notices.append(block("left_out", count=plural(rest, "more cause"), site="", command="watcher list"))
+        ordered = sorted(report.items, key=lambda item: item.change.event == "new")
+        briefs = _fitting(map(self._brief, ordered), room)
+        room -= sum(each.size for each in briefs)
+        news = [item for item in ordered if item.change.event != "new"]
+        detailed = self._detailed(news[: len(briefs)], room) if len(news) <= _MOST_WITH_DIFFS else {}
+        blocks = [*notices, *detailed.values()]
+        changed, created = (
+            [
+                each
+                for item, each in zip(ordered, briefs, strict=False)
+                if item not in detailed and is_new == (item.change.event == "new")
+            ]
+            for is_new in (False, True)
+        )
+        if changed:
+            blocks += [self._heading("Also changed" if detailed else plural(len(news), "update")), *changed]
+        if created:
+            blocks += [self._heading("Now watching"), *created]
+        if rest := len(ordered) - len(briefs):
+            blocks.append(block("left_out", count=f"{rest:,} more", site=self._site, command="watcher log"))
+        return blocks
+
+    def _detailed(self, items: list[Item], room: int) -> dict[Item, Block]:
+        detailed = {}
+        for index, item in enumerate(items):
+            if room < _SMALLEST_SHARE // 3:
+                break
+            brief = self._brief(item).size
+            share = min(room, max(room // (len(items) - index), _SMALLEST_SHARE))
+            # A line takes some 200 bytes at the least, so more lines than that allows are not tried.
+            for lines in (each for each in _DETAIL if each * 200 < share):
+                extra = self._full(item, lines).size - brief
+                if extra <= (room if lines == _DETAIL[-1] else share):
+                    detailed[item], room = self._full(item, lines), room - extra
+                    break
+        return detailed
+
+
+def _full(item: Item, lines: int) -> Block:
+    with_diffs = min(len(item.parts), max(1, lines // _OPENING_LINES))
+    shown = [
+        Shown(part, _excerpt(part, lines // with_diffs) if index < with_diffs else None)
+        for index, part in enumerate(item.parts[:lines])
+    ]
+    return block("full", item=item, happened=wording.what_happened(item), shown=shown)
+
+
+def _excerpt(part: Part, lines: int) -> Excerpt:
+    return excerpt(part.diff, min(lines, _OPENING_LINES) if part.outcome in (CREATED, REMOVED) else lines)
+
+
+def _fitting(blocks: Iterable[Block], room: int) -> list[Block]:
+    kept = []
+    for each in blocks:
+        room -= each.size
+        if room < 0:
+            break
+        kept.append(each)
+    return kept
