@@ -1,0 +1,1 @@
+"""Turns the files of other monitors into watches."""
