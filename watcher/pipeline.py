@@ -109,7 +109,7 @@ class Run:
             self.state.earlier_runs = [*self.state.earlier_runs, self.state.last_run][-_RUNS_REMEMBERED:]
         self.state.last_run = self.started
         self._commit(results)
-        self._push()
+        self.push()
 
     def build(self) -> None:
         self.report.site = build_site(self.config, History(self.repository), self.state)
@@ -117,11 +117,14 @@ class Run:
     def notify(self) -> None:
         if self.remote and self.remote.is_behind():
             self._save()
-            self._push()  # Nothing is announced before it has landed.
-        delivery = deliver(self.config, History(self.repository), self.state, self._save)
-        self.report.delivery = delivery
-        self.report.problems += delivery.problems
-        self._push()
+            self.push()  # Nothing is announced before it has landed.
+        delivery = self.report.delivery = Delivery(unfinished=True)
+        try:
+            while delivery.unfinished:
+                deliver(self.config, History(self.repository), self.state, self._save, delivery)
+                self.push()
+        finally:
+            self.report.problems += delivery.problems
 
     def _commit(self, results: Sequence[Result]) -> None:
         steps = [step for result in results for step in result.steps]
@@ -138,7 +141,7 @@ class Run:
     def _save(self) -> None:
         save_state(self.repository, self.state)
 
-    def _push(self) -> None:
+    def push(self) -> None:
         if not self.remote:
             return
         for attempt in range(_PUSH_ATTEMPTS):

@@ -78,7 +78,7 @@ class State(Struct, kw_only=True, omit_defaults=True):
     earlier_runs: list[datetime] = field(default_factory=list)
     watches: dict[str, WatchState] = field(default_factory=dict)
     cursors: dict[str, Cursor] = field(default_factory=dict)
-    # Where a missing cursor starts: just before the commits of the last run, until that run's news has gone out.
+    # Where a missing cursor starts: at the end of the last delivery.
     cursor_start: str | None = None
     notices: list[Notice] = field(default_factory=list)
     # Larger things that a feature keeps between runs, by name. Each is a file of its own on the branch.

@@ -15,6 +15,8 @@ def steps_of(job: Job, page: Sequence[Version], further: Sequence[Findings]) -> 
     summaries = [version.summary for version in page if version.event != "rebaselined"]
     reasons = [version.summary for version in page if version.event == "rebaselined"]
     for findings in [Findings(versions={"": tuple(page)}), *further]:
+        silent |= findings.restated
+        reasons += [findings.reason] if findings.reason else []
         files |= findings.files
         summaries += [findings.summary] if findings.summary else []
         for folder, versions in findings.versions.items():

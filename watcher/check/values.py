@@ -65,6 +65,9 @@ class Findings(Struct, frozen=True, kw_only=True):
     versions: Mapping[str, tuple[Version, ...]] = {}
     # Other files that changed, such as `audit.md`. By themselves they are a minor change.
     files: Mapping[str, Blob | None] = {}
+    # Other files as our own rules have changed them, recorded in silence before `files`, and that commit's subject.
+    restated: Mapping[str, Blob] = {}
+    reason: str = ""
     # For the commit's subject, such as "2 pages changed, 1 removed".
     summary: str = ""
     warnings: tuple[str, ...] = ()

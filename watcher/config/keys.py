@@ -49,7 +49,12 @@ def read_table(kind: type[Table], raw: object) -> Table:
 def read_keys(kind: type[msgspec.Struct], raw: object) -> dict[str, Any]:
     """The values of the keys that a table really has."""
     if not isinstance(raw, dict):
-        raise Invalid(f"expected a table, not {_describe(raw)}. Write its keys under a heading in brackets.")
+        keys = keys_of(kind)[0]
+        example = f"{{ {'url' if 'url' in keys else next(iter(keys))} = ... }}"
+        fix = (
+            "Use single brackets in its heading" if isinstance(raw, list) else f"Give it a heading, or write {example}"
+        )
+        raise Invalid(f"expected a table, not {_describe(raw)}. {fix}.")
     hints, required = keys_of(kind)
     values = {}
     for key, value in raw.items():
@@ -70,8 +75,23 @@ def keys_of(kind: type[msgspec.Struct]) -> tuple[dict[str, Any], list[str]]:
     return {field.name: hints[field.name] for field in fields}, [field.name for field in fields if field.required]
 
 
+# What other monitors call our keys.
+_SYNONYMS = {
+    word: key
+    for key, words in {
+        "every": "interval frequency schedule",
+        "title": "name",
+        "note": "description comment",
+        "notify": "email mail to recipients",
+        "select": "css xpath filter include",
+        "remove": "exclude",
+    }.items()
+    for word in words.split()
+}
+
+
 def unknown(what: str, word: str, valid: list[str]) -> Invalid:
-    close = nearest(word, valid)
+    close = _SYNONYMS[word] if _SYNONYMS.get(word) in valid else nearest(word, valid)
     fix = f"Rename it to {close!r}" if close else f"Use one of: {', '.join(valid)}"
     return Invalid(f"unknown {what} {word!r}. {fix}.")
 
@@ -123,6 +143,8 @@ def expect(kind: type[Scalar], raw: Any) -> Scalar:
     expected, fix = _EXPECTED[kind]
     if isinstance(raw, list | dict):
         fix = "Give a single value"
+    elif kind is str and isinstance(raw, bool):
+        fix = "This key is no switch: write its value in quotes"
     raise Invalid(f"expected {expected}, not {_describe(raw)}. {fix}.")
 
 
@@ -144,12 +166,16 @@ _UNITS = {
     }.items()
     for spelling in spellings.split()
 }
+_ADVERBS = {"hourly": "1h", "daily": "1d", "weekly": "1w"}
 _AMOUNT = re.compile(r"(\d{1,6}(?:\.\d+)?)\s*([a-z]+)\s*")
 
 
 def parse_duration(raw: object) -> float:
     """Seconds, from "90s", "1h 30m" or "2 days"."""
+    if re.search(r"\d\s*M\b", str(raw)):
+        raise Invalid(f'{raw!r} could be minutes or months. Write "1m" for a minute, or "30d" for a month.')
     text = str(raw).strip().lower()
+    text = _ADVERBS.get(text, text)
     amounts = _AMOUNT.findall(text)
     if text != "0" and (not amounts or _AMOUNT.sub("", text) or any(unit not in _UNITS for _, unit in amounts)):
         raise Invalid(
@@ -158,4 +184,11 @@ def parse_duration(raw: object) -> float:
     return sum(float(number) * _UNITS[unit] for number, unit in amounts)
 
 
+def _positive(raw: object) -> int:
+    if expect(int, raw) < 1:
+        raise Invalid(f"{raw} is too small. Write 1 or more.")
+    return expect(int, raw)
+
+
+Positive = Annotated[int, Parse(_positive, {"type": "integer", "minimum": 1})]
 Duration = Annotated[float, Parse(parse_duration, {"type": "string", "examples": ["30s", "15m", "6h", "1d"]})]

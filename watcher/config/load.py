@@ -170,6 +170,10 @@ def _watch(own: dict[str, Any], defaults: dict[str, Any], config: Config) -> Wat
         raise Invalid('this watch has no URL. Add a line url = "https://...".')
     if "id" not in values:
         values["id"] = default_id(values["url"])
+    for tag in set(values.get("tags", ())) - config.tags.keys():
+        for known in config.tags:
+            if known.lower().rstrip("s") == tag.lower().rstrip("s"):
+                raise Invalid(f"the recipients of [tags.{known}] would not hear of {tag!r}. Spell both alike.", "tags")
     audiences = [config.tags[tag] for tag in values.get("tags", ()) if tag in config.tags]
     for key in RECIPIENT_KEYS:
         from_tags = (name for audience in audiences for name in getattr(audience, key))

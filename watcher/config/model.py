@@ -9,11 +9,12 @@ from msgspec import Struct
 from watcher.config import rules
 from watcher.config.crawl import CrawlSetting
 from watcher.config.downloads import DownloadPatterns
-from watcher.config.keys import Duration, Invalid, Key, Parse
+from watcher.config.keys import Duration, Invalid, Key, Parse, Positive
 from watcher.config.secrets import variables_in
 from watcher.config.steps import BrowserStep
 from watcher.config.values import (
     Address,
+    Channel,
     GitHubName,
     Headers,
     Id,
@@ -83,6 +84,8 @@ class Watch(Audience, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.timeout <= 0:
             raise Invalid('a timeout of zero would fail every fetch. Use one such as "30s".', "timeout")
+        for name in sorted(self.headers.keys() & self.__struct_fields__):
+            raise Invalid(f"{name!r} has slipped into the headers. Move it above [watch.headers].", "headers", name)
 
     @property
     def uses_browser(self) -> bool:
@@ -109,7 +112,7 @@ class Watch(Audience, frozen=True, kw_only=True):
 class Person(Struct, frozen=True, kw_only=True):
     email: Annotated[Address | None, Key("Their address, or a ${WATCH_*} variable that holds it.")] = None
     github: Annotated[GitHubName | None, Key("Their GitHub name, to be mentioned on each watch's issue.")] = None
-    channels: Annotated[tuple[Text, ...], Key("Apprise URLs, best as ${WATCH_*} variables.")] = ()
+    channels: Annotated[tuple[Channel, ...], Key("Apprise URLs, best as ${WATCH_*} variables.")] = ()
     command: Annotated[str, Key("A shell command that gets the unified diff on standard input.")] = ""
 
 
@@ -121,8 +124,8 @@ class Config(Struct, frozen=True, kw_only=True):
     timezone: Annotated[Timezone, Key("The time zone that times are shown in.")] = "UTC"
     archive_branch: Annotated[Id | None, Key("Keep snapshots on this branch, not the one checked out.")] = None
     withhold: Annotated[tuple[str, ...], Key("Watches, pages or single changes to keep off the site and feeds.")] = ()
-    site_budget_mb: Annotated[int, Key("Past this size, downloads and the oldest diffs link to git.")] = 800
-    shards: Annotated[int, Key("On GitHub Actions, spread checking over this many runners.")] = 1
+    site_budget_mb: Annotated[Positive, Key("Past this size, downloads and the oldest diffs link to git.")] = 800
+    shards: Annotated[Positive, Key("On GitHub Actions, spread checking over this many runners.")] = 1
     publish_site: Annotated[bool | None, Key("Deploy to GitHub Pages. By default only a public repository does.")] = (
         None
     )

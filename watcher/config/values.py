@@ -21,25 +21,38 @@ def with_variables(raw: object) -> str:
     for name in re.findall(r"\$\{([^}]*)\}", text):
         if not VARIABLE.fullmatch(f"${{{name}}}"):
             raise Invalid(f"${{{name}}} cannot be used here. Name the variable WATCH_ plus capitals, digits or _.")
+    if stray := re.search(r"[${](WATCH_[A-Z0-9_]+)", VARIABLE.sub("", text)):
+        raise Invalid(f"a variable needs a dollar sign and both braces. Write ${{{stray[1]}}}.")
     return text
 
 
 def web_url(raw: object) -> str:
-    url = with_variables(raw).strip().strip("\u200b\ufeff")
+    url = with_variables(raw).strip().strip("\u200b\ufeff<>")
     if VARIABLE.match(url):
         return url
+    # Errors may reach a public log.
+    shown = repr(re.sub(r"[^/\s]*@", "…@", url))
     if "://" not in url:
-        raise Invalid(f"{url!r} is not a full address. Start it with https://.")
+        raise Invalid(f"{shown} is not a full address. Start it with https://.")
+    if re.search(r"\shttps?://", url):
+        raise Invalid(f"{shown} holds several addresses. Give each a watch of its own.")
     try:
         parts = urlsplit(url)
         host, _ = parts.hostname, parts.port
-    except ValueError as error:
-        raise Invalid(f"{url!r} is not a valid address ({error}). Copy it from the browser.") from None
+    except ValueError:
+        raise Invalid(f"{shown} has no valid host and port. Copy the address from the browser.") from None
     if parts.scheme not in ("http", "https"):
-        raise Invalid(f"{parts.scheme}:// addresses are not supported. Use http:// or https://.")
-    if not host or " " in host or printable(url) != url or re.search(r"[\t\n]", url):
-        raise Invalid(f"{url!r} is not a valid address. Copy it from the browser.")
+        raise Invalid(f"{shown} is not supported. Start the address with http:// or https://.")
+    if not host or re.search(r"[ ,;]|\.\.|^https?$", host) or printable(url) != url or re.search(r"[\t\n]", url):
+        raise Invalid(f"{shown} is not a valid address. Copy it from the browser.")
     return url
+
+
+def _channel(raw: object) -> str:
+    text = with_variables(raw).strip()
+    if "://" not in text and not VARIABLE.match(text):
+        raise Invalid('a channel is an Apprise URL. Put it in a variable, and write it like "${WATCH_CHAT}".')
+    return text
 
 
 def _site_url(raw: object) -> str:
@@ -57,6 +70,8 @@ def _id(raw: object) -> str:
 
 def _name(raw: object) -> str:
     text = expect(str, raw).strip()
+    if "," in text:
+        raise Invalid(f'{text!r} holds several names. Give each its own quotes: ["one", "two"].')
     if not _NAME.fullmatch(text):
         raise Invalid(f"{text!r} cannot be a name. Use up to 64 letters, digits, spaces, dots, - and _.")
     return text
@@ -83,7 +98,7 @@ def _sender(raw: object) -> str:
 
 def _recipient(raw: object) -> str:
     text = expect(str, raw).strip()
-    return _address(text) if "@" in text or "${" in text else text
+    return _address(text) if "@" in text or "$" in text else text
 
 
 def _github_name(raw: object) -> str:
@@ -99,7 +114,7 @@ def _timezone(raw: object) -> str:
         ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         zones = {zone.lower(): zone for zone in available_timezones()}
-        example = zones.get(nearest(name, zones) or "", "Europe/Paris")
+        example = zones.get(nearest(name, zones) or "", "Europe/Paris") if "/" in name else "Europe/Paris"
         raise Invalid(f"unknown time zone {name!r}. Use a name such as {example!r}.") from None
     return name
 
@@ -121,6 +136,7 @@ def _header_value(raw: object) -> str:
 Text = Annotated[str, Parse(with_variables)]
 Url = Annotated[str, Parse(web_url)]
 SiteUrl = Annotated[str, Parse(_site_url)]
+Channel = Annotated[str, Parse(_channel)]
 Id = Annotated[str, Parse(_id)]
 Name = Annotated[str, Parse(_name)]
 Address = Annotated[str, Parse(_address)]

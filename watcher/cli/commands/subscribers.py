@@ -109,4 +109,4 @@ def _editing(root: Path, push: bool, local: bool) -> "Iterator[Roster]":
         roster = Roster(run.config, run.repository)
         yield roster
         roster.subscribers.save()
-        run._push()
+        run.push()
