@@ -1,17 +1,23 @@
+# Tests watcher's own code. An archive that never edits the code never runs this, and may delete it.
 name: Tests
 
 on:
   pull_request:
-    paths-ignore: [watches.toml]
+    paths: &code
+      [.ci/**, .github/**, benchmarks/**, docs/**, tests/**, watcher/**, constraints.txt, Makefile, pyproject.toml]
   push:
     branches: [main]
-    paths-ignore: [watches.toml, "snapshots/**"]
+    paths: *code
+  workflow_dispatch:
 
 permissions:
   contents: read
 
 jobs:
   tests:
+    name: Tests
+    # The first commit of a copy of this template creates its branch, and has been tested already.
+    if: ${{ !github.event.created }}
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:

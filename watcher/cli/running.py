@@ -1,7 +1,6 @@
 """What the commands that record or notify share: their flags, their progress bar and their report."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,13 +10,13 @@ import click
 
 from watcher.cli.output import Command, complain, is_quiet, json_option, quiet_option, say, show, show_json, styled
 from watcher.errors import UsageError, WatcherError
+from watcher.github.environment import in_actions
 from watcher.text import plural
 
 if TYPE_CHECKING:
     from watcher.check.values import Result
     from watcher.pipeline import Report, Run
 
-_OUTCOMES = ("changed", "minor", "new", "rebaselined", "unchanged", "failed", "skipped")
 no_notify_option = click.option("--no-notify", is_flag=True, help="Leave mail for a later `watcher notify`.")
 
 
@@ -34,7 +33,7 @@ def progress(results: "Iterator[Result]", count: int) -> "Iterable[Result]":
 
 
 @contextmanager
-def reported(run: "Run", as_json: bool) -> Iterator[None]:
+def reported(run: "Run", as_json: bool, *, summarise: bool = True) -> Iterator[None]:
     """Print what a run did, however far it got, and exit with its status."""
     try:
         yield
@@ -48,11 +47,17 @@ def reported(run: "Run", as_json: bool) -> Iterator[None]:
         print_report(run.report)
     for problem in run.report.problems:
         complain(problem)
+    if summarise and in_actions():
+        from watcher.github import summary
+
+        summary.summarise(run)
     if run.report.problems:
         sys.exit(1)
 
 
 def print_report(report: "Report") -> None:
+    from watcher.check.tally import tally
+
     results = report.results.values()
     for result in results:
         line = (styled(f"{result.outcome:<12}", result.outcome), result.watch_id, "  ", styled(result.detail, dim=True))
@@ -63,9 +68,7 @@ def print_report(report: "Report") -> None:
         for warning in result.warnings:
             show(styled(f"{'warning':<12}", "minor"), result.watch_id, "  ", warning)
     if results:
-        counts = Counter(result.outcome for result in results)
-        tally = ", ".join(f"{counts[outcome]:,} {outcome}" for outcome in _OUTCOMES if counts[outcome])  # type: ignore[index]
-        say(styled(f"{plural(len(results), 'watch')}: {tally}.", bold=True))
+        say(styled(f"{tally(results)}.", bold=True))
     if report.site:
         say(f"Site: {short_path(report.site / 'index.html')}")
     if report.delivery and report.delivery.outbox:

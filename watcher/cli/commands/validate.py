@@ -13,9 +13,11 @@ from watcher.text import plural
 def command(root: Path, as_json: bool) -> None:
     """Check watches.toml, and fetch nothing."""
     from watcher.config.load import ConfigError, load
+    from watcher.github.runner import annotating_config_errors
 
     try:
-        config = load(root)
+        with annotating_config_errors():
+            config = load(root)
     except ConfigError as error:
         if as_json:
             show_json({"valid": False, "problems": [vars(problem) for problem in error.problems]})

@@ -1,0 +1,1 @@
+"""Checking on many machines, and recording on one."""
