@@ -2,14 +2,17 @@
 
 import gzip
 import itertools
+import socket
 import threading
 import time
+from contextlib import suppress
 
 import pytest
 
 from tests.support.smtp import free_port
 from tests.support.web import Reply, page, redirect
 from watcher.fetch.addresses import AddressRules
+from watcher.fetch.conditions import validators_of
 
 TEXT = "Some text that stays as it is."
 
@@ -187,3 +190,110 @@ def crash_on_one_page():
 def test_a_page_that_kills_its_process_fails_alone(archive, web):
     archive.configure(web.watch("bad", page("poison")), *(web.watch(f"p{number}", page(TEXT)) for number in range(4)))
     assert archive.run(patch=crash_on_one_page) == {"bad": "failed"} | {f"p{number}": "new" for number in range(4)}
+
+
+def test_validators_speak_of_one_resource_only(archive, web):
+    def dated(text, date):
+        def reply(request):
+            asked = request.headers["If-Modified-Since"]
+            return Reply(page(TEXT, text), 304 if asked and asked[5:] >= date[5:] else 200, {"Last-Modified": date})
+
+        return reply
+
+    web["/two"] = dated("This is version two.", "Tue, 02 Jan 2024 00:00:00 GMT")
+    web["/one"] = dated("This is version one.", "Mon, 01 Jan 2024 00:00:00 GMT")
+    archive.configure(web.watch("latest", redirect("/two")))
+    archive.run()
+    assert archive.run() == {"latest": "unchanged"} and web.requests[-1].status == 304
+    web["/latest"] = redirect("/one")
+    assert archive.run() == {"latest": "changed"}
+
+
+def test_a_date_of_this_very_second_is_no_validator():
+    now = "Mon, 01 Jan 2024 00:00:00 GMT"
+    assert validators_of("http://a.example/", {"Last-Modified": now, "Date": now}).last_modified is None
+
+
+def test_a_secret_in_an_etag_is_not_kept(archive, web):
+    archive.configure(web.watch("a", Reply(page(TEXT), etag='"swordfish-1"'), headers={"X-Key": "${WATCH_KEY}"}))
+    assert archive.run(env={"WATCH_KEY": "swordfish"}) == {"a": "new"}
+    assert "swordfish" not in archive.git("log", "--all", "--patch")
+
+
+def test_a_page_that_only_refreshes_to_another_is_followed(archive, web):
+    def refreshing(content, *blocks):
+        return page(f'<meta http-equiv="Refresh" content="{content}">', *blocks)
+
+    web["/end"] = page(TEXT)
+    archive.configure(
+        web.watch("empty", refreshing("0; URL=/end")),
+        web.watch("notice", refreshing("3;url='end'", "This page has moved.")),
+        web.watch("itself", refreshing("5", "The gate is open.")),
+        web.watch("full", refreshing("0; url=/end", "This page has much to say. " * 10)),
+    )
+    assert set(archive.run().values()) == {"new"}
+    assert [name for name in archive.last.outcomes if TEXT in archive.content(name)] == ["empty", "notice"]
+
+
+def test_a_login_and_headers_follow_an_international_host(archive, web):
+    archive.hosts = {"xn--bcher-kva.example": "127.0.0.1"}
+    web["/a"] = redirect(f"http://xn--bcher-kva.example:{web.server_port}/b")
+    web["/b"] = page(TEXT)
+    url = f"http://me:p%40ss@Bücher.example:{web.server_port}/a"
+    archive.configure({"id": "a", "url": url, "headers": {"X-Key": "k"}, "intranet": True})
+    assert archive.run() == {"a": "new"}
+    assert [web.requests[-1].headers[name] for name in ("X-Key", "Authorization")] == ["k", "Basic bWU6cEBzcw=="]
+
+
+def test_a_redirect_cannot_pass_one_host_off_as_another(archive, web, make_web):
+    other = make_web()
+    other["*"] = page(TEXT)
+    archive.configure(web.watch("a", redirect(f"{other.base}\\@{web.base[7:]}/"), headers={"X-Key": "k"}))
+    archive.run()
+    assert [request.headers["X-Key"] for request in other.requests] == [None]
+
+
+def test_a_proxy_opens_no_way_to_its_own_machine(archive, web):
+    web["http://far.example/a"] = redirect(web.url("/inside"))
+    socks = {"id": "socks", "url": "http://far.example/b", "proxy": "${WATCH_PROXY}"}
+    archive.configure({"id": "a", "url": "http://far.example/a", "proxy": web.base}, socks)
+    assert archive.run(env={"WATCH_PROXY": f"socks5://{web.base[7:]}"}) == {"a": "failed", "socks": "failed"}
+    assert "private address" in archive.cause("a") and "not an HTTP proxy" in archive.cause("socks")
+
+
+def stall_the_resolver():
+    real = socket.getaddrinfo
+    socket.getaddrinfo = lambda host, *rest, **options: (
+        time.sleep(600) if host == "slow.example" else real(host, *rest, **options)
+    )
+
+
+def test_the_deadline_covers_names_handshakes_and_headers(archive, tls):
+    def dripping(start, context=None):
+        listener = socket.create_server(("127.0.0.1", 0))
+
+        def serve():
+            with listener, suppress(OSError), listener.accept()[0] as plain:
+                connection = context.wrap_socket(plain, server_side=True) if context else plain
+                connection.sendall(start)
+                while True:
+                    connection.sendall(b"x")
+                    time.sleep(0.2)
+
+        threading.Thread(target=serve, daemon=True).start()
+        return f"127.0.0.1:{listener.getsockname()[1]}"
+
+    head = b"HTTP/1.1 200 OK\r\nX-Slow: "
+    watches = {
+        "headers": {"url": f"http://{dripping(head)}/"},
+        "secure": {"url": f"https://{dripping(head, tls.context)}/"},
+        "handshake": {"url": f"https://{dripping(bytes.fromhex('1603033fff'))}/"},
+        "tunnel": {"url": "https://far.example/", "proxy": f"http://{dripping(head)}"},
+        "name": {"url": "http://slow.example/"},
+    }
+    archive.configure(*({"id": name, "timeout": "1s"} | keys for name, keys in watches.items()))
+    assert set(archive.run(env=tls.env, patch=stall_the_resolver).values()) == {"failed"}
+    assert {archive.cause(name) for name in watches} == {
+        "no complete reply within 1 s",
+        "the name slow.example could not be found",
+    }

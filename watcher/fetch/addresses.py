@@ -2,12 +2,14 @@
 
 import os
 import socket
-from dataclasses import dataclass
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
-from urllib.parse import urlsplit
 
 from watcher.errors import UsageError
+from watcher.fetch.origins import origin
 from watcher.fetch.replies import Failure, FetchError
 
 Address = IPv4Address | IPv6Address
@@ -20,11 +22,15 @@ class AddressRules:
 
     spelled_hosts: frozenset[str] = frozenset()
     intranet: bool = False
+    # Of an untrusted file, in which spelling an address out counts for nothing.
+    untrusted: bool = False
 
-    @classmethod
-    def for_urls(cls, *urls: str | None, intranet: bool) -> "AddressRules":
-        hosts = (urlsplit(url).hostname or "" for url in urls if url)
-        return cls(frozenset(host for host in hosts if host == "localhost" or _literal(host)), intranet)
+    def allowing(self, url: str) -> "AddressRules":
+        """These rules, and the address that the URL spells out, if it does."""
+        host = origin(url).host
+        if self.untrusted or not (host == "localhost" or _literal(host)):
+            return self
+        return replace(self, spelled_hosts=self.spelled_hosts | {_canonical(host)})
 
     def refusal(self, host: str, text: str) -> Failure | None:
         """Why `host` may not be reached at the address `text`, if it may not."""
@@ -32,23 +38,43 @@ class AddressRules:
         where = host if host == text else f"{host} ({text})"
         if address.is_link_local or address.is_multicast or address.is_unspecified:
             return Failure("refused", f"{where} is a link-local or reserved address, which is never fetched")
-        if address.is_global or self.intranet or any(address in network for network in allowed_networks()):
+        is_public = address.is_global and not (isinstance(address, IPv6Address) and address.is_site_local)
+        if is_public or self.intranet or any(address in network for network in allowed_networks()):
             return None
-        if host in self.spelled_hosts and (host != "localhost" or address.is_loopback):
+        if _canonical(host) in self.spelled_hosts and (host != "localhost" or address.is_loopback):
             return None
         return Failure("refused", f"{where} is a private address", "Set intranet = true if you mean to reach it.")
 
-    def resolve(self, host: str, port: int) -> list[str]:
+    def resolve(self, host: str, port: int, seconds: float) -> list[str]:
         """The host's addresses that may be reached. Raises `FetchError` if there are none."""
-        try:
-            answers = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        except (socket.gaierror, UnicodeError):
-            advice = "Check the URL's spelling and this machine's network."
-            raise FetchError(Failure("down", f"the name {host} could not be found", advice)) from None
-        refusals = {str(answer[4][0]): self.refusal(host, str(answer[4][0])) for answer in answers}
+        refusals = {address: self.refusal(host, address) for address in _look_up(host, port, seconds)}
         if allowed := [address for address, refusal in refusals.items() if not refusal]:
             return allowed
-        raise FetchError(next(filter(None, refusals.values())))
+        advice = "Check the URL's spelling and this machine's network."
+        unknown = Failure("down", f"the name {host} could not be found", advice)
+        raise FetchError(next(filter(None, refusals.values()), unknown))
+
+    def check_behind_proxy(self, host: str, port: int, seconds: float) -> None:
+        """A proxy may choose any of the host's addresses. A name that only the proxy knows is left to it."""
+        for address in _look_up(host, port, seconds):
+            if refusal := self.refusal(host, address):
+                raise FetchError(refusal)
+
+
+def _look_up(host: str, port: int, seconds: float) -> list[str]:
+    if _literal(host):
+        return [host]
+    addresses: list[str] = []
+
+    def ask() -> None:
+        with suppress(OSError, UnicodeError):
+            addresses.extend([str(answer[4][0]) for answer in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)])
+
+    # The system's resolver takes no timeout and cannot be interrupted.
+    thread = threading.Thread(target=ask, daemon=True)
+    thread.start()
+    thread.join(seconds)
+    return addresses.copy()
 
 
 def allowed_networks() -> list[IPv4Network | IPv6Network]:
@@ -68,6 +94,10 @@ def _literal(host: str) -> Address | None:
         return ip_address(host)
     except ValueError:
         return None
+
+
+def _canonical(host: str) -> str:
+    return str(_literal(host) or host)
 
 
 def _unwrapped(address: Address) -> Address:

@@ -8,6 +8,8 @@ from msgspec import Struct
 class Validators(Struct, frozen=True, omit_defaults=True):
     etag: str | None = None
     last_modified: str | None = None
+    # A hash of the URL that they came from.
+    place: str = ""
 
 
 class Fetched(Struct, frozen=True, kw_only=True):
@@ -17,6 +19,8 @@ class Fetched(Struct, frozen=True, kw_only=True):
     validators: Validators = Validators()
     # Set when every redirect on the way was permanent.
     moved_to: str | None = None
+    # What the server would have it saved as.
+    file_name: str = ""
 
 
 class NotModified(Struct, frozen=True):

@@ -1,70 +1,147 @@
 """Fetches what a watch names, with its variables filled in and then hidden again."""
 
+from collections.abc import Callable
 from dataclasses import replace as with_changes
+from http.cookiejar import CookieJar
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 from msgspec.structs import replace
 
 from watcher.config.model import Watch
-from watcher.config.secrets import MissingVariable, Redactor, expand, variables_in
+from watcher.config.secrets import VARIABLE, MissingVariable, Redactor, expand, variables_in
 from watcher.fetch.addresses import AddressRules
-from watcher.fetch.http import Http, Request
+from watcher.fetch.browser import Browser
+from watcher.fetch.command import run_command
+from watcher.fetch.http import Http
+from watcher.fetch.origins import SCHEMES, authorization, origin, same_origin, without_login
 from watcher.fetch.replies import Failure, Fetched, Reply, Validators
+from watcher.fetch.request import Request
 
 
 class Fetcher:
-    """One per process, shared by its threads. An untrusted one expands no variable and reaches nothing private."""
+    """One per process, shared by its threads.
+
+    An untrusted one runs no command, expands no variable and reaches nothing private.
+    """
 
     def __init__(self, root: Path, *, untrusted: bool = False) -> None:
         self.root = root
         self.http = Http()
         self.untrusted = untrusted
+        self._browser = Browser(self.http)
+        # By watch: what its page, or the login in its steps, has set.
+        self._cookies: dict[str, CookieJar] = {}
 
     def close(self) -> None:
+        self._browser.close()
         self.http.close()
 
     def page(self, watch: Watch, validators: Validators | None = None) -> Reply:
         """The watch's own document."""
-        return self._fetch(watch, None, {"validators": validators})
+        if watch.command:
+            if self.untrusted:
+                return Failure("refused", "commands are not run for untrusted files")
+            return run_command(watch.command, self.root, watch.timeout)
+        request = self._request(watch)
+        if isinstance(request, Failure):
+            return request
+        request = with_changes(request, validators=validators, cookies=(cookies := CookieJar()))
+        if watch.uses_browser:
+            reply = self._browser.fetch(request, [step.expanded() for step in watch.steps])
+        else:
+            reply = self.http.fetch(request)
+        if (watch.download or watch.crawl) and not isinstance(reply, Failure):
+            self._cookies[watch.id] = cookies
+        return _redacted(reply, watch)
 
     def linked(self, watch: Watch, url: str, **options: Any) -> Reply:
         """Another URL, fetched on the watch's behalf. The options are fields of `Request`."""
-        return self._fetch(watch, url, options)
+        return self._on_behalf(watch, url, lambda request: self.http.fetch(with_changes(request, **options)))
 
-    def _fetch(self, watch: Watch, url: str | None, options: dict[str, Any]) -> Reply:
-        variables = [*watch.sent_variables, *variables_in([watch.proxy or ""])]
+    def rendered(self, watch: Watch, url: str) -> Reply:
+        """Another URL in the browser, with the cookies that the watch's `steps` have earned."""
+        return self._on_behalf(watch, url, lambda request: self._browser.fetch(request, ()))
+
+    def _on_behalf(self, watch: Watch, url: str, fetch: Callable[[Request], Reply]) -> Reply:
+        home = self._request(watch)
+        if isinstance(home, Failure):
+            return home
+        cookies = CookieJar()
+        for cookie in self._cookies.get(watch.id, ()):
+            cookies.set_cookie(cookie)
+        target = _revealed(url, watch, home.url)
+        reply = fetch(with_changes(home, url=target, method="GET", body=None, headers_for=home.url, cookies=cookies))
+        if isinstance(reply, Fetched) and reply.final_url == target:
+            reply = replace(reply, final_url=without_login(url))
+        return _redacted(reply, watch)
+
+    def _request(self, watch: Watch) -> Request | Failure:
+        variables = _variables(watch)
         if self.untrusted and variables:
             return Failure("refused", f"it needs {variables[0]}, and variables are not read for untrusted files")
         try:
-            request = self._request(watch)
+            for name in variables:
+                expand(f"${{{name}}}")
+            url, proxy = expand(watch.url), watch.proxy and expand(watch.proxy)
+            if proxy and origin(proxy).scheme not in SCHEMES:
+                return Failure("other", "the proxy is not an HTTP proxy", "Write it like http://host:port.")
+            headers = {name: expand(value) for name, value in watch.headers.items()}
+            if (login := authorization(url)) and "authorization" not in map(str.lower, headers):
+                headers["Authorization"] = login
+            rules = AddressRules(untrusted=True) if self.untrusted else AddressRules(intranet=watch.intranet)
+            return Request(
+                url=without_login(url),
+                rules=rules.allowing(url),
+                timeout=watch.timeout,
+                delay=watch.delay,
+                method=watch.method or ("GET" if watch.body is None else "POST"),
+                body=None if watch.body is None else expand(watch.body).encode(),
+                headers=headers,
+                proxy=proxy,
+            )
         except MissingVariable as error:
             return Failure("other", str(error))
         except ValueError:
-            return Failure("other", "the URL is not valid once its variables are filled in")
-        if url is not None:
-            request = with_changes(request, url=url, method="GET", body=None, headers_for=request.url)
-        reply = self.http.fetch(with_changes(request, **options))
-        return _redacted(reply, Redactor(variables)) if variables else reply
-
-    def _request(self, watch: Watch) -> Request:
-        url, proxy = expand(watch.url), watch.proxy and expand(watch.proxy)
-        return Request(
-            url=url,
-            rules=AddressRules() if self.untrusted else AddressRules.for_urls(url, proxy, intranet=watch.intranet),
-            timeout=watch.timeout,
-            delay=watch.delay,
-            method=watch.method or ("GET" if watch.body is None else "POST"),
-            body=None if watch.body is None else expand(watch.body).encode(),
-            headers={name: expand(value) for name, value in watch.headers.items()},
-            proxy=proxy,
-        )
+            return Failure("other", "the URL or the proxy is not a valid address", "Check it, and any variable in it.")
 
 
-def _redacted(reply: Reply, redactor: Redactor) -> Reply:
+def redactor_for(watch: Watch) -> Redactor:
+    return Redactor(_variables(watch))
+
+
+def _variables(watch: Watch) -> list[str]:
+    return [*watch.sent_variables, *variables_in([watch.proxy or ""])]
+
+
+def _revealed(link: str, watch: Watch, home: str) -> str:
+    """A link from a page in which secrets were hidden, as the site wrote it. Only that site gets them back."""
+    sent = watch.sent_variables
+    if not sent:
+        return link
+    try:
+        url = urljoin(home, VARIABLE.sub(lambda match: expand(match[0]) if match[1] in sent else match[0], link))
+    except ValueError:
+        return link
+    return url if same_origin(home, url) else link
+
+
+def _redacted(reply: Reply, watch: Watch) -> Reply:
+    if not _variables(watch):
+        return reply
+    redactor = redactor_for(watch)
     if isinstance(reply, Failure):
         return replace(reply, cause=redactor.text(reply.cause))
     reply = replace(reply, moved_to=reply.moved_to and redactor.text(reply.moved_to))
-    if isinstance(reply, Fetched):
-        return replace(reply, body=redactor.data(reply.body), final_url=redactor.text(reply.final_url))
-    return reply
+    if not isinstance(reply, Fetched):
+        return reply
+    validators = f"{reply.validators.etag} {reply.validators.last_modified}"
+    return replace(
+        reply,
+        body=redactor.data(reply.body),
+        final_url=redactor.text(reply.final_url),
+        content_type=redactor.text(reply.content_type),
+        file_name=redactor.text(reply.file_name),
+        validators=reply.validators if redactor.text(validators) == validators else Validators(),
+    )

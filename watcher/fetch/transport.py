@@ -25,72 +25,97 @@ _SECONDS_PER_ADDRESS = 5.0
 class Guard:
     """Governs the one request that this thread makes inside `with`.
 
-    Socket timeouts count from the last byte, so a dripping reply would never end. A timer cuts the socket instead.
+    Socket timeouts count from the last byte, so a dripping reply would never end. A thread cuts the socket instead.
     """
 
     def __init__(self, rules: AddressRules, seconds: float) -> None:
         self.rules = rules
-        self.socket: socket.socket | None = None
+        self.connected = False
         self._deadline = time.monotonic() + seconds
-        self._timer = threading.Timer(seconds, self._cut)
-        self._timer.daemon = True
+        self._socket: socket.socket | None = None
+        self._lock, self._ended = threading.Lock(), threading.Event()
 
     def __enter__(self) -> Self:
         _guard.set(self)
-        self._timer.start()
+        threading.Thread(target=self._cut_when_due, daemon=True).start()
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._timer.cancel()
+        self.hold(None)
+        self._ended.set()
 
     @property
     def remaining(self) -> float:
         return self._deadline - time.monotonic()
 
-    def _cut(self) -> None:
-        if self.socket:
-            with suppress(OSError):
-                socket.socket.shutdown(self.socket, socket.SHUT_RDWR)
+    def extend(self, seconds: float) -> None:
+        if self.remaining > 0:
+            self._deadline += seconds
+
+    def hold(self, descriptor: int | None) -> None:
+        """Keep a handle of our own, since each layer of TLS takes the socket over."""
+        with self._lock:
+            if self._socket:
+                self._socket.close()
+            self._socket = None if descriptor is None else socket.socket(fileno=socket.dup(descriptor))
+            self.connected |= descriptor is not None
+
+    def _cut_when_due(self) -> None:
+        while self.remaining > 0:
+            if self._ended.wait(self.remaining):
+                return
+        with self._lock, suppress(OSError):
+            if self._socket:
+                self._socket.shutdown(socket.SHUT_RDWR)
 
 
 _guard: ContextVar[Guard] = ContextVar("guard")
 
 
+def connect(rules: AddressRules, host: str, port: int, seconds: float) -> tuple[socket.socket, str]:
+    """A socket to an address of the host that the rules allow, and that address. Raises `FetchError`."""
+    deadline = time.monotonic() + seconds
+    addresses = rules.resolve(host, port, seconds)
+    cause = "no answer"
+    for address in addresses:
+        left = max(deadline - time.monotonic(), 0.01)
+        try:
+            patience = left if address == addresses[-1] else min(left / 2, _SECONDS_PER_ADDRESS)
+            connection = socket.create_connection((address, port), patience)
+        except OSError as error:
+            cause = (error.strerror or "no answer").lower()
+            continue
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return connection, address
+    raise FetchError(Failure("down", f"could not connect to {host}: {cause}"))
+
+
 class _Connection(HTTPConnection):
     def _new_conn(self) -> socket.socket:
         guard = _guard.get()
-        addresses = guard.rules.resolve(self.host, self.port)
-        cause = "no answer"
-        for address in addresses:
-            seconds = guard.remaining if address == addresses[-1] else min(guard.remaining / 2, _SECONDS_PER_ADDRESS)
-            try:
-                guard.socket = socket.create_connection((address, self.port), max(seconds, 0.01))
-            except OSError as error:
-                cause = (error.strerror or "no answer").lower()
-                continue
-            guard.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            guard.socket.settimeout(max(guard.remaining, 0.01))
-            self._peer = address
-            return guard.socket
-        raise FetchError(Failure("down", f"could not connect to {self.host}: {cause}"))
+        connection, self._peer = connect(guard.rules, self.host, self.port, guard.remaining)
+        guard.hold(connection.fileno())
+        connection.settimeout(max(guard.remaining, 0.01))
+        return connection
 
     def request(self, *arguments: Any, **options: Any) -> None:
-        # A kept-alive connection may have been opened for a watch with looser rules.
-        if self.sock and (refusal := _guard.get().rules.refusal(self.host, self._peer)):
-            raise FetchError(refusal)
+        if self.sock:
+            guard = _guard.get()
+            # A kept-alive connection may have been opened for a watch with looser rules.
+            if refusal := guard.rules.refusal(self.host, self._peer):
+                raise FetchError(refusal)
+            guard.hold(self.sock.fileno())
         super().request(*arguments, **options)
 
     def getresponse(self) -> HTTPResponse:  # type: ignore[override]
-        guard = _guard.get()
-        guard.socket = self.sock
-        if guard.remaining <= 0:
+        if _guard.get().remaining <= 0:
             raise TimeoutError
         return super().getresponse()
 
 
 class _SecureConnection(_Connection, HTTPSConnection):
     def connect(self) -> None:
-        self.ssl_context = _trusted_roots()
+        self.ssl_context = trusted_roots()
         super().connect()
 
 
@@ -103,7 +128,7 @@ class _SecurePool(HTTPSConnectionPool):
 
 
 @cache
-def _trusted_roots() -> ssl.SSLContext:
+def trusted_roots() -> ssl.SSLContext:
     """Loaded once, since that takes longer than most fetches."""
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())

@@ -1,0 +1,34 @@
+"""Conditional requests that cannot hide a change."""
+
+from collections.abc import Mapping
+
+from watcher.fetch.replies import Validators
+from watcher.text import short_hash
+
+_DIGITS = 6
+
+
+def validators_of(url: str, headers: Mapping[str, str]) -> Validators:
+    etag, modified = headers.get("ETag"), headers.get("Last-Modified")
+    if modified == headers.get("Date"):
+        modified = None  # It could change again within this second, and keep the date.
+    return Validators(etag, modified, _place(url) if etag or modified else "")
+
+
+def conditions_for(url: str, validators: Validators) -> dict[str, str]:
+    """Validators speak of one resource, and a link such as /latest may since lead to another, older one.
+
+    Under another query, which is most often just a fresh signature, the ETag alone is trusted.
+    """
+    here = _place(url)
+    there = validators.place or here
+    conditions = {
+        "If-None-Match": validators.etag if here[:_DIGITS] == there[:_DIGITS] else None,
+        "If-Modified-Since": validators.last_modified if here == there else None,
+    }
+    return {name: value for name, value in conditions.items() if value}
+
+
+def _place(url: str) -> str:
+    path, _, query = url.partition("#")[0].partition("?")
+    return short_hash(path, length=_DIGITS) + (short_hash(query, length=_DIGITS) if query else "")
