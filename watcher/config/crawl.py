@@ -103,4 +103,4 @@ def _table(raw: object) -> object:
     return {} if raw is True else None if raw is False else raw
 
 
-CrawlSetting = Annotated[Crawl | None, Parse(_table)]
+CrawlSetting = Annotated[Crawl | None, Parse(_table, {"type": ["boolean", "object"]})]
