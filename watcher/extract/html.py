@@ -1,111 +1,232 @@
 """An HTML tree to Markdown."""
 
-from urllib.parse import urljoin
+import copy
+import json
+import re
+from collections.abc import Iterable
+from itertools import groupby
+from urllib.parse import unquote
 
-from turbohtml import Element, Node, Text
+from turbohtml import Element, Node, Text, XPathString
 
-from watcher.extract.markdown import escape, link, sentences
-from watcher.text import printable
+from watcher.extract import markdown
+from watcher.extract.inline import Run
+from watcher.extract.links import Links, file_name, unprotected
 
-_BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "br",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "li",
-        "main",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "tbody",
-        "td",
-        "tfoot",
-        "th",
-        "thead",
-        "tr",
-        "ul",
-    ]
+BLOCKS = frozenset(
+    """
+    address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset figcaption figure
+    footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol option p pre section summary table tbody
+    td textarea tfoot th thead title tr ul xmp
+    """.split()
 )
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_UNSEEN = frozenset("head script style template svg datalist noembed noframes rp annotation audio video".split())
+_STRUCK_TAGS = ("del", "s", "strike")
+_STRUCK_STYLE = re.compile(r"text-decoration[^;]*line-through")
+_LIST_ITEM = re.compile(r"- |\d+\. ")
+# Deeper lists and quotations are written flat.
+_DEEPEST = 8
+_WIDEST_SPAN = 50
+_ICON_PIXELS = 48
 
 
-def to_markdown(root: Node, base_url: str) -> str:
-    blocks = _Writer(base_url).blocks(root)
-    return printable("\n\n".join(blocks)) + "\n" if blocks else ""
+def to_blocks(nodes: Iterable[Node], links: Links, *, bare_images: bool = False) -> list[str]:
+    """`bare_images` keeps the images that have no description, too."""
+    writer = _Writer(links, bare_images)
+    for node in nodes:
+        writer.write([node] if isinstance(node, Element | Text) else node)
+        writer.end_block()
+    return [block for block in writer.blocks if block]
 
 
 class _Writer:
-    def __init__(self, base_url: str) -> None:
-        self.base_url = base_url
+    """Takes one stack frame for most levels of the tree, since the parser allows 512 of them."""
 
-    def blocks(self, parent: Node) -> list[str]:
-        blocks: list[str] = []
-        run = ""
-        for node in parent:
-            if isinstance(node, Element) and (node.tag in _BLOCKS or (node.tag != "a" and node.find(list(_BLOCKS)))):
-                blocks += ["\n".join(sentences(" ".join(run.split()))), *self.block(node)]
-                run = ""
+    def __init__(self, links: Links, bare_images: bool) -> None:
+        self.links, self.bare_images = links, bare_images
+        self.blocks: list[str] = []
+        self.run = Run()
+        self.on_one_line = False
+        self.depth = 0
+
+    def write(self, nodes: Iterable[Node]) -> None:
+        run = self.run
+        pieces = run.pieces
+        for node in nodes:
+            if type(node) is Text:
+                pieces.append(node.data)
+                continue
+            if type(node) is not Element:
+                continue
+            tag = node.tag
+            if tag in BLOCKS:
+                self.end_block()
+                if tag == "div" or tag == "p" or self.on_one_line or not self._write_structure(node, tag):
+                    self.write(node)
+                    self.end_block()
+            elif tag == "a" and not run.link and (target := self.links.resolve(node.attr("href") or "")):
+                span = run.open(target)
+                self.write(node)
+                run.close("" if span.written or node.text.strip() else _label_of(node, target))
+            elif tag == "img":
+                self._image(node)
+            elif tag in ("frame", "iframe"):
+                self._frame(node)
+            elif code := node.attr("data-cfemail"):
+                pieces.append(markdown.tidy(unprotected(code)))
+            elif not run.struck and (tag in _STRUCK_TAGS or _STRUCK_STYLE.search(node.attr("style") or "")):
+                run.open(None)
+                self.write(node)
+                run.close()
+            elif tag == "button":
+                pieces.append(" ")
+                self.write(node)
+                pieces.append(" ")
+            elif tag == "input":
+                if node.attr("type") in ("submit", "button"):
+                    pieces.append(f" {node.attr('value') or ''} ")
+            elif tag not in _UNSEEN:
+                self.write(node)
+
+    def end_block(self) -> None:
+        if self.on_one_line:
+            self.run.pieces.append(" ")
+        elif self.run.pieces and (text := self.run.take()):
+            self.blocks.append(text)
+
+    def _write_structure(self, element: Element, tag: str) -> bool:
+        """False if the element is no more than a box around its contents."""
+        if tag in _HEADINGS:
+            # A heading that is never closed takes in the paragraphs after it.
+            if (self.depth and _HEADINGS[tag] > 2) or len(element.text.split()) > 60:
+                return False
+            if text := self._line(element):
+                self.blocks.append(markdown.heading(_HEADINGS[tag], text))
+        elif tag in ("pre", "xmp"):
+            # Directory listings are links in a <pre>.
+            if any(self.links.resolve(link.attr("href") or "") for link in element.select("a")):
+                self._write_lines(element)
             else:
-                run += self.inline(node)
-        return list(filter(None, [*blocks, "\n".join(sentences(" ".join(run.split())))]))
+                self.blocks.append(markdown.fenced(_preformatted(element)))
+        elif tag == "table":
+            return self._write_table(element)
+        elif self.depth >= _DEEPEST:
+            return False
+        elif tag in ("ul", "ol", "menu", "dir"):
+            self._write_list(element)
+        elif tag == "blockquote":
+            for block in self._inside([element], as_box=True):
+                self.blocks.append(block if _stands_alone(block) else "> " + block.replace("\n", "\n> "))
+        else:
+            return False
+        return True
 
-    def block(self, element: Element) -> list[str]:
-        tag = element.tag
-        if tag in ("h1", "h2", "h3", "h4", "h5", "h6"):
-            return [f"{'#' * int(tag[1])} {text}"] if (text := self.line(element)) else []
-        if tag in ("ul", "ol"):
-            items = filter(None, ("\n".join(self.blocks(item)) or self.line(item) for item in element))
-            marker = "- " if tag == "ul" else "1. "
-            return ["\n".join(marker + item.replace("\n", "\n    ") for item in items)]
-        if tag == "table" and not element.select_one("table, h1, h2, h3, ul"):
-            rows = [[self.line(cell) for cell in row.select("td, th")] for row in element.select("tr")]
-            if rows and (width := max(map(len, rows))) > 1:
-                rows = [rows[0] + [""] * (width - len(rows[0])), ["---"] * width, *rows[1:]]
-                captions = [self.line(caption) for caption in element.select("caption")]
-                return [*captions, "\n".join(f"| {' | '.join(row)} |" for row in rows)]
-        return self.blocks(element)
+    def _inside(self, nodes: Iterable[Node], *, as_box: bool = False) -> list[str]:
+        outer, self.blocks = self.blocks, []
+        self.depth += 1
+        self.write((child for node in nodes for child in node) if as_box else nodes)
+        self.end_block()
+        self.depth -= 1
+        inner, self.blocks = self.blocks, outer
+        return [block for block in inner if block]
 
-    def line(self, node: Node) -> str:
-        return " ".join(self.inline(node).split())
+    def _line(self, element: Element) -> str:
+        self.on_one_line = True
+        self.write(element)
+        self.on_one_line = False
+        return self.run.take(one_line=True)
 
-    def inline(self, node: Node) -> str:
-        if isinstance(node, Text):
-            return escape(node.data)
-        if not isinstance(node, Element):
-            return ""
-        text = "".join(map(self.inline, node))
-        if node.tag == "a" and text.strip() and (url := self.target(node.attr("href") or "#")):
-            before, after = " " * text[0].isspace(), " " * text[-1].isspace()
-            return before + link(" ".join(text.split()), url) + after
-        return f" {text} " if node.tag in _BLOCKS else text
+    def _write_list(self, element: Element) -> None:
+        # Every item has the first one's number, so that an insertion changes one line.
+        start = element.attr("start") or ""
+        marker = "- " if element.tag != "ol" else f"{start if re.fullmatch('[0-9]{1,2}', start) else 1}. "
+        items: list[str] = []
+        for child in element:
+            if type(child) is Text and child.data.isspace():
+                continue
+            is_item = isinstance(child, Element) and child.tag == "li"
+            blocks = self._inside([child], as_box=is_item)
+            if any(map(_stands_alone, blocks)):
+                self.blocks += ["\n".join(items), *blocks]
+                items = []
+            elif blocks and _LIST_ITEM.match(blocks[0]):
+                items += [f"    {_indented(block)}" if items else block for block in blocks]
+            elif blocks:
+                items.append(marker + _indented("\n".join(blocks)))
+        self.blocks.append("\n".join(items))
 
-    def target(self, href: str) -> str | None:
-        try:
-            url = "" if href.startswith("#") else urljoin(self.base_url, href.strip())
-        except ValueError:
-            return None
-        return url if url.startswith(("http://", "https://", "mailto:")) else None
+    def _write_table(self, table: Element) -> bool:
+        if table.attr("role") == "presentation" or table.select_one("table, h1, pre"):
+            return False
+        rows = [row.select("td, th") for row in table.select("tr")]
+        if len(rows) < 2 or max(map(len, rows)) < 2:
+            return False
+        if not table.select_one("th") and any(len(cell.select("p, li, br, h2")) > 8 for cell in table.select("td")):
+            return False
+        self.write(table.select("caption"))
+        lines = []
+        for row in rows:
+            cells: list[str] = []
+            for cell in row:
+                span = cell.attr("colspan") or ""
+                padding = min(int(span), _WIDEST_SPAN) - 1 if span.isdecimal() and len(span) < 5 else 0
+                cells += [self._line(cell), *[""] * padding]
+            if any(cells):
+                lines.append(cells)
+        if lines:
+            self.blocks.append(markdown.table(lines))
+        return True
+
+    def _write_lines(self, element: Element) -> None:
+        for node in element:
+            if isinstance(node, Text):
+                *lines, rest = node.data.split("\n")
+                for line in lines:
+                    self.run.pieces.append(line)
+                    self.end_block()
+                self.run.pieces.append(rest)
+            elif isinstance(node, Element) and node.tag == "code":
+                self._write_lines(node)
+            else:
+                self.write([node])
+        self.end_block()
+
+    def _image(self, image: Element) -> None:
+        description = markdown.tidy(image.attr("alt") or "")
+        if self.run.link or not (description or self.bare_images):
+            return
+        width = image.attr("width") or ""
+        is_icon = width.isdecimal() and len(width) < 3 and int(width) <= _ICON_PIXELS
+        target = self.links.resolve(image.attr("data-src") or image.attr("src") or "")
+        if target and (self.on_one_line or not is_icon):
+            self.run.image(description, target)
+
+    def _frame(self, frame: Element) -> None:
+        if self.bare_images and not self.run.link and (target := self.links.resolve(frame.attr("src") or "")):
+            self.run.open(target)
+            self.run.close(frame.attr("title") or frame.attr("name") or "Frame")
+
+
+def _label_of(link: Element, target: str) -> str:
+    """For a link that shows no text."""
+    image = link.select_one("img[alt]")
+    return (image and image.attr("alt")) or file_name(target)
+
+
+def _preformatted(element: Element) -> str:
+    if not element.select_one("br, div"):
+        return element.text
+    return "".join(
+        node.data if isinstance(node, Text) else "\n" * (isinstance(node, Element) and node.tag in ("br", "div"))
+        for node in element.descendants
+    )
+
+
+def _stands_alone(block: str) -> bool:
+    """Code, tables and headings are never indented or quoted, which not every Markdown reader follows."""
+    return block.startswith(("```", "|", "#"))
+
+
+def _indented(text: str) -> str:
+    return text.replace("\n", "\n    ")

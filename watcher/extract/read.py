@@ -1,70 +1,115 @@
 """The package's front door: a source and a watch's rules to a reading."""
 
 import hashlib
-from email.message import Message
-from functools import cached_property
+from functools import cache, cached_property
+from importlib import import_module
 
 import turbohtml
 
 from watcher.config.model import Watch
-from watcher.extract.html import to_markdown
-from watcher.extract.markdown import escape, sentences
-from watcher.extract.values import Reading, Source, Unreadable
-from watcher.text import one_line, printable, short_hash
+from watcher.extract import markdown
+from watcher.extract.kinds import Content
+from watcher.extract.lines import apply_line_rules
+from watcher.extract.page import Page
+from watcher.extract.patterns import PatternTooSlow
+from watcher.extract.values import Draft, LeftOut, Reading, Refusal, Source, Unreadable
+from watcher.text import one_line, short_hash
 
 # Raise this when the same source may give other text, so that archives re-baseline silently.
-EXTRACTOR = 1
+EXTRACTOR = 2
+_LIBRARIES = ("lxml", "Markdown", "pypdfium2", "python-jsonpath", "regex", "trafilatura")
 
 
 def rules_fingerprint(watch: Watch) -> str:
     """Changes whenever the same source may be read differently."""
-    return short_hash(str(EXTRACTOR), turbohtml.__version__)
+    rules = (watch.content, watch.select, watch.remove, watch.keep_lines, watch.ignore, watch.sort)
+    return short_hash(_versions(), repr(rules))
+
+
+@cache
+def _versions() -> str:
+    from importlib.metadata import version
+
+    return " ".join([str(EXTRACTOR), turbohtml.__version__, *map(version, _LIBRARIES)])
 
 
 class Reader:
-    """Reads one source, parsing it once for both the cheap test and the full reading."""
+    """Reads one source, sharing the work between the cheap test and the full reading."""
 
     def __init__(self, source: Source, watch: Watch) -> None:
-        self.source = source
-        header = Message()
-        header["Content-Type"] = source.content_type or "text/html"
-        self._media_type, self._charset = header.get_content_type(), header.get_content_charset()
+        self.source, self.watch = source, watch
+        self._content = Content(source)
 
     def digest(self) -> str:
         """Cheap. Two sources with the same digest give the same text under the same rules."""
-        body = self._tree.html.encode() if "html" in self._media_type else self.source.body
-        return hashlib.sha256(body).hexdigest()[:32]
+        content = self._content
+        if self._is_page:
+            return hashlib.sha256(self._page.all_that_is_read().encode()).hexdigest()[:32]
+        about = f"{content.media_type} {content.charset} {content.url}\0"
+        return hashlib.sha256(about.encode(errors="replace") + content.body).hexdigest()[:32]
 
     def read(self, *, explain: bool = False) -> Reading | Unreadable:
-        title = ""
-        if "html" in self._media_type:
-            tree, extension = self._tree, "html"
-            stored = tree.html
-            title = element.text if (element := tree.select_one("head > title")) else ""
-            base_url = tree.base_url(self.source.url)
-            tree.remove("head, nav, footer, dialog, svg, template, noscript, iframe, select, button")
-            try:
-                text = to_markdown(tree, base_url)
-            except RecursionError:
-                return Unreadable("the page is nested too deeply")
-        elif self._media_type.startswith("text/"):
-            stored, extension = self.source.body.decode(self._charset or "utf-8-sig", "replace"), "txt"
-            lines = ("\n".join(sentences(escape(printable(line).strip()))) for line in stored.splitlines())
-            text = "\n".join(lines).strip("\n") + "\n"
-        else:
-            return Unreadable(f"{self._media_type} documents cannot be read")
-        if not text.strip():
-            return Unreadable("the page is empty")
+        content = self._content
+        try:
+            draft = self._draft()
+            text, dropped = apply_line_rules(markdown.document(draft.blocks), self.watch)
+        except Refusal as refusal:
+            return refusal.unreadable
+        except PatternTooSlow as error:
+            return Unreadable(str(error), error.advice)
+        except RecursionError:
+            return Unreadable("the document is nested too deeply", 'Set content = "source" to watch it as text.')
+        parts = [*draft.left_out, *dropped] if explain else []
         return Reading(
             text=text,
-            title=one_line(title, 200),
-            media_type=self._media_type,
-            source=stored.encode(),
-            source_type=f"{self._media_type}; charset=utf-8",
-            extension=extension,
+            title=one_line(draft.title, 200),
+            media_type=content.media_type,
+            source=self._page.stored if self._is_page else content.body,
+            source_type="text/html; charset=utf-8" if self._is_page else self.source.content_type,
+            extension=content.extension,
+            left_out=tuple(LeftOut(part.reason, one_line(part.text)) for part in parts if part.text.strip()),
         )
 
+    def text_with_chrome(self) -> str | None:
+        """The text before content is told from chrome, or None if that is not done for this document."""
+        watch = self.watch
+        if not self._is_page or watch.select or watch.content == "page":
+            return None
+        try:
+            return apply_line_rules(markdown.document(self._page.whole()), watch)[0]
+        except (Refusal, PatternTooSlow, RecursionError):
+            return None
+
+    @property
+    def is_exact(self) -> bool:
+        """Data and source code have no noise of their own: every difference in the text counts."""
+        is_data = self._content.kind in ("json", "csv", "file") or (self.watch.command and self._content.kind == "text")
+        return bool(is_data) or self.watch.content == "source"
+
+    @property
+    def _is_page(self) -> bool:
+        watch = self.watch
+        return self._content.kind == "html" and bool(watch.content != "source" or watch.select or watch.remove)
+
     @cached_property
-    def _tree(self) -> turbohtml.Document:
-        tree = turbohtml.parse(self.source.body, encoding=self._charset, detect_encoding=True, positions=False)
-        return tree.remove("script, style")
+    def _page(self) -> Page:
+        return Page(self._content, self.watch)
+
+    def _draft(self) -> Draft:
+        content, watch = self._content, self.watch
+        if not content.body.strip():
+            raise Refusal("the output is empty" if watch.command else "the page is empty")
+        if self._is_page:
+            return self._page.draft()
+        has_selectors = bool(watch.select or watch.remove)
+        if has_selectors and content.kind not in ("json", "xml", "markdown"):
+            cause = f"select and remove do not apply to {content.media_type}"
+            raise Refusal(cause, "Use keep_lines or ignore, which apply to every kind of document.")
+        if watch.content == "source" and not has_selectors and content.kind not in ("pdf", "file"):
+            draft = Draft([markdown.fenced(content.text)])
+        else:
+            # Each kind has a module, which is loaded with its libraries when it is first needed.
+            draft = import_module(f"watcher.extract.formats.{content.kind}").read(content, watch)
+        if not any(draft.blocks) and not watch.select:
+            raise Refusal("the document is empty")
+        return draft

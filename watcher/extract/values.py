@@ -34,3 +34,19 @@ class Unreadable(Struct, frozen=True):
     advice: str = ""
     # The page is an empty shell that its scripts fill in.
     needs_browser: bool = False
+
+
+class Refusal(Exception):
+    """Carries an `Unreadable` up to the reader. It never leaves this package."""
+
+    def __init__(self, cause: str, advice: str = "", *, needs_browser: bool = False) -> None:
+        super().__init__(cause)
+        self.unreadable = Unreadable(cause, advice, needs_browser)
+
+
+class Draft(Struct, frozen=True):
+    """What each kind of document is read into, before the rules on lines apply."""
+
+    blocks: list[str]
+    title: str = ""
+    left_out: list[LeftOut] = []

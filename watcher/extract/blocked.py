@@ -1,0 +1,128 @@
+"""Pages that answer 200 but stand in for the real one: challenges, error pages and shells that scripts fill."""
+
+import re
+
+from turbohtml import Document, Element
+
+from watcher.extract.values import Refusal
+
+# A page that says more than this is about challenges or errors, rather than being one.
+_SHORT = 1000
+_VERY_SHORT = 300
+_CHALLENGE_MARKUP = """
+    #challenge-form, #challenge-running, #challenge-error-text, #challenge-stage, #cf-wrapper, #cf-error-details,
+    .cf-browser-verification, #px-captcha, #sec-if-cpt-container, #anubis_challenge, #ddg-captcha, #cmsg,
+    iframe[src*="_Incapsula_Resource"], iframe[src*="captcha-delivery"], form[action*="validateCaptcha"]
+"""
+_CHALLENGE_TITLE = re.compile(
+    r"""
+    (?:just\ a\ moment|one\ moment,?\ please|attention\ required|access\ denied|security\ check(?:point)?
+    |(?:human|bot)\ verification|ddos-guard|client\ challenge|robot\ check|captcha|un\ instant|nur\ einen\ moment
+    |un\ momento|request\ rejected|are\ you\ a\ (?:robot|human))\W*(?:$|[|–-])
+    """,
+    re.VERBOSE,
+)
+_CHALLENGE = re.compile(
+    r"""
+    checking\ (?:your\ browser|if\ the\ site\ connection) | (?:verify|verifying|confirm|prove)\ (?:that\ )?you
+    (?:\ are|['’]re)\ (?:a\ |not\ a\ )?(?:human|robot|bot) | sure\ you(?:\ are|['’]re)\ not\ a\ (?:ro)?bot
+    | are\ you\ a\ (?:robot|human) | enable\ javascript\ and\ cookies\ to\ continue | pardon\ our\ interruption
+    | unusual\ traffic\ from | complete\ the\ (?:security\ check|captcha) | incapsula\ incident | you\ have\ been\ blocked
+    | requested\ url\ was\ rejected | verifying\ your\ (?:browser|connection) | request\ is\ being\ verified
+    | press\ (?:&|and)\ hold\ to\ confirm | ddos\ protection\ by | disable\ any\ ad\ blocker
+    | sie\ (?:ein\ mensch|kein\ roboter)\ sind | vous\ (?:êtes\ (?:un\ )?humain|n['’]êtes\ pas\ un\ robot)
+    | no\ (?:eres|es)\ un\ robot | вы\ не\ робот | проверка\ (?:вашего\ )?браузера | 人机验证 | ロボットではない
+    """,
+    re.VERBOSE,
+)
+_ERROR = re.compile(
+    r"""
+    \b(?:40[0134]|429|50[0234])\W{1,3}(?:bad\ |forbidden|unauthorized|not\ found|too\ many|internal|service|gateway)
+    | internal\ server\ error | service\ temporarily\ unavailable | error\ establishing\ a\ database
+    | (?:could\ not|unable\ to|cannot|can't)\ connect\ to\ (?:the\ |local\ )?(?:database|mysql) | sqlstate\[
+    | \b(?:db|database|sql|mysql)\ (?:\w+\ )?(?:error|failed) | fatal\ error: | traceback\ \(most\ recent
+    | server\ error\ in\ '.*'\ application | critical\ error\ on\ (?:this|your)\ website
+    | website\ encountered\ an\ unexpected\ error | application\ error:\ a | don't\ have\ permission\ to\ access
+    | (?:site|page|we)(?:\ is|\ are|['’]re)\ (?:currently\ |temporarily\ )?(?:down\ for|under(?:going)?)\ (?:\w+\ )?maintenance
+    | unavailable\ for\ scheduled\ maintenance | request\ could\ not\ be\ satisfied
+    """,
+    re.VERBOSE,
+)
+_WAITING = re.compile(
+    r"""
+    [^.!]*javascript[^.!]* | (?:please\ )?(?:loading|wait|redirecting|enable\ it)[^.!]{0,30} | chargement[^.!]{0,20}
+    | (?:wird\ ge)?laden | lädt | cargando | carregando | caricamento | загрузка | 読み込み中 | 加载中 | 로딩\ ?중
+    | skip\ to\ (?:main\ )?content
+    """,
+    re.VERBOSE,
+)
+_MOUNT = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [ng-view], [data-reactroot], main"
+_FRAME = "nav, header, footer, aside, noscript, template, svg, dialog, [role=navigation], [role=dialog], [class*=cookie]"
+_PICTURES = "img[src], frame[src], iframe[src]:not(noscript *)"
+
+
+def refuse_if_blocked(tree: Document, title: str) -> None:
+    body = tree.select_one("body")
+    text = _short_text(body) if body else None
+    if text is None:
+        return
+    title = " ".join(title.lower().split())
+    if _CHALLENGE_TITLE.match(title) or _CHALLENGE.search(text) or tree.select_one(_CHALLENGE_MARKUP):
+        advice = "The site turns programs away. Check it less often, watch its feed, or try browser = true."
+        raise Refusal("the site answered with a bot challenge", advice)
+    # An error page opens with its error. A status page may mention one further down.
+    if error := _ERROR.search(f"{title} {text[:100]}"):
+        raise Refusal(f"the site answered with an error page ({error[0].strip(':[')!r})", "This usually passes.")
+
+
+def refuse_if_hollow(tree: Document, body: Element, *, scripts_unrun: bool) -> None:
+    text = _short_text(body)
+    if text is not None and len(text) < _VERY_SHORT and (onward := _onward_address(tree)):
+        raise Refusal(f"the page only forwards to {onward}", "Watch that address instead.")
+    if scripts_unrun and _is_shell(body, text):
+        cause = "the page is an empty shell that its scripts fill in"
+        raise Refusal(cause, "Set browser = true.", needs_browser=True)
+    if text == "" and not body.select_one(_PICTURES):
+        raise Refusal("the page is empty")
+
+
+def _is_shell(body: Element, text: str | None) -> bool:
+    if text is not None and not _has_words(_WAITING.sub("", text)):
+        return bool(text or not body.select_one(_PICTURES) or body.select_one(_MOUNT))
+    # Menus and a footer around the empty place of an application.
+    if not any(not _has_words(_WAITING.sub("", _short_text(each) or "")) for each in _short(body.select(_MOUNT))):
+        return False
+    frame = [each for each in body.select(_FRAME) if not (each.parent and each.parent.closest(_FRAME))]
+    if any(each.select_one("h1, article") and len(each.text) > _SHORT for each in frame):
+        return False
+    unframed = _length(body) - sum(map(_length, frame))
+    return unframed < 40
+
+
+def _short(elements: list[Element]) -> list[Element]:
+    return [each for each in elements if _short_text(each) is not None and not each.select_one(_PICTURES)]
+
+
+def _short_text(element: Element) -> str | None:
+    """In lower case. None if there is much of it."""
+    words: list[str] = []
+    length = 0
+    for string in element.stripped_strings:
+        words += (new := string.lower().split())
+        if (length := length + sum(map(len, new)) + len(new)) > _SHORT:
+            return None
+    return " ".join(words)
+
+
+def _length(element: Element) -> int:
+    return sum(map(len, element.text.split()))
+
+
+def _has_words(text: str) -> bool:
+    return bool(text.strip(" .…!"))
+
+
+def _onward_address(tree: Document) -> str | None:
+    meta = tree.select_one("meta[http-equiv=refresh i]:not(noscript *)")
+    match = re.match(r"\s*\d\s*[;,]\s*url\s*=\s*['\"]?([^'\"\s]+)", (meta and meta.attr("content")) or "", re.I)
+    return match and match[1][:200]

@@ -1,0 +1,41 @@
+"""What no visitor sees. A collapsed section is only a click away, so it stays."""
+
+import re
+
+from turbohtml import Element
+
+from watcher.extract.chrome.outline import FIELDS, length
+from watcher.extract.values import LeftOut
+
+_MAYBE_HIDDEN = "[hidden], [style*=none i], [style*=hidden i], .hidden, .d-none, .hide"
+_HIDING_CLASSES = frozenset(["hidden", "d-none", "hide"])
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_SHOWN_ON_SOME_SCREENS = re.compile(r":(?:block|flex|grid|inline|table|contents)|\bd-\w\w-(?!none)")
+_FOLDED = re.compile(r"accordion|collaps|tab|panel|answer|faq|expand|toggle|detail|more|slide|spoiler", re.IGNORECASE)
+
+
+def remove_unseen(body: Element) -> list[LeftOut]:
+    body.remove("svg, template, video, audio, datalist, noscript iframe, noembed")
+    # Some sites put their whole text in <noscript>.
+    unseen = [each for each in body.select("noscript") if length(each) < 400]
+    unseen += filter(_is_hidden_for_good, body.select(_MAYBE_HIDDEN))
+    left_out = []
+    for each in unseen:
+        left_out.append(LeftOut("hidden", each.text))
+        each.clear()
+    return left_out
+
+
+def _is_hidden_for_good(element: Element) -> bool:
+    """A form, or a short message that waits for a script to show it."""
+    classes = element.attr("class") or ""
+    by_class = not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_ON_SOME_SCREENS.search(classes)
+    if not (by_class or "hidden" in element.attrs or _HIDING_STYLE.search(element.attr("style") or "")):
+        return False
+    if element.select_one(FIELDS):
+        return length(element) < 1000 and not element.select_one("h1, table")
+    if length(element) > 100 or element.tag in ("tr", "dd") or element.select_one("tr, li, p"):
+        return False
+    parent = element.parent
+    names = [classes, element.attr("id"), element.attr("role"), isinstance(parent, Element) and parent.attr("class")]
+    return not any(name and _FOLDED.search(name) for name in names)

@@ -1,0 +1,115 @@
+"""What a page's markup calls its own parts: tags, ARIA roles, and the words in classes and ids."""
+
+import re
+from enum import StrEnum
+from functools import lru_cache
+
+from turbohtml import Element
+
+
+class Part(StrEnum):
+    MENU = "menu"
+    HEADER = "site header"
+    FOOTER = "footer"
+    SIDEBAR = "sidebar"
+    COOKIES = "cookie banner"
+    DIALOG = "dialog"
+    PROMO = "promotion"
+    SHARE = "share widget"
+    RELATED = "related links"
+    WIDGET = "clock or widget"
+    FORM = "form"
+    CONTROL = "control"
+    SCREEN_READER = "label for screen readers"
+    AUTHOR = "author box"
+    NOTICE = "notice"
+
+
+_TAGS = {
+    "nav": Part.MENU,
+    "header": Part.HEADER,
+    "footer": Part.FOOTER,
+    "aside": Part.SIDEBAR,
+    "dialog": Part.DIALOG,
+    "form": Part.FORM,
+    "search": Part.FORM,
+    "button": Part.CONTROL,
+    "select": Part.CONTROL,
+    "textarea": Part.CONTROL,
+    "input": Part.CONTROL,
+}
+_ROLES = {
+    "navigation": Part.MENU,
+    "menu": Part.MENU,
+    "menubar": Part.MENU,
+    "toolbar": Part.MENU,
+    "banner": Part.HEADER,
+    "contentinfo": Part.FOOTER,
+    "complementary": Part.SIDEBAR,
+    "dialog": Part.DIALOG,
+    "alertdialog": Part.DIALOG,
+    "tooltip": Part.DIALOG,
+    "search": Part.FORM,
+    "button": Part.CONTROL,
+    "listbox": Part.CONTROL,
+    "combobox": Part.CONTROL,
+}
+# Matched against whole words, joined by hyphens. The first part that matches is taken.
+_WORDS = {
+    Part.COOKIES: r"\w*cookie\w*|consent|gdpr|onetrust|cmplz|didomi|cky|truste|osano|usercentrics|cc-window|iubenda",
+    Part.SCREEN_READER: r"sr-only|visually-?hidden|screen-?reader\w*|skip\w*|assistive|element-invisible",
+    Part.FOOTER: r"\w*footer\w*|foot|ftr|colophon|copyright|pied|fusszeile|rodape|piepagina",
+    Part.MENU: r"""
+        \w{0,8}nav|nav(?:bar|i|igation|igator|links?|box|list|group)\w*|\w*navigation|\w{0,8}menu(?:bar|s|e|item)?
+        |breadcrumbs?\w*|crumbs?|pagination|pager|paging|toc|table-of-contents?|toolbar|top-?bar|utility|[gls]nb|drawer
+        |off-?canvas|flyout|(?:lang|language|locale|country|currency)-?(?:switch|select|pick)\w*|quick-?links
+    """,
+    Part.DIALOG: r"modal|popup|pop-up|popover|lightbox|dialog|tooltip|mini-?cart|chat-?(?:bot|widget|assistant|window)|live-?chat",
+    Part.SHARE: r"share|sharing|sharedaddy|social\w*|addthis|addtoany|follow|feedback|helpful",
+    Part.PROMO: r"""
+        newsletter|subscribe|sign-?up|log-?in|sign-?in|promo|promotion|ads?|advert\w*|adsbygoogle|sponsored
+        |upsells?|announcement-?bar|hello-?bar|paywall|comment-(?:respond|form)|respond|disclosure-text|affiliate-\w+
+    """,
+    Part.RELATED: r"related\w*|recommended|recommendations?|trending|popular|read-next|more-(?:posts|stories|articles)",
+    Part.WIDGET: r"clock|weather|countdown|current-?(?:date|time)|todays?-?date|(?:hit|visitors?|views?)-?count\w*",
+    Part.AUTHOR: r"author-+(?:bio|box|card|description|profile)|about-(?:the-)?author|user-(?:details|extras)|post-?profile|author-pane",
+    Part.NOTICE: r"alerts?|notice|emergency|warning",
+    Part.SIDEBAR: r"\w*side-?bar\w*|aside|rail|widget-area",
+    Part.HEADER: r"header|masthead|head|hdr|kopf|cabecera|entete",
+    Part.CONTROL: r"btn|button",
+}
+_PATTERNS = [(part, re.compile(rf"(?:^|-)(?:{words})(?:-|$)", re.VERBOSE)) for part, words in _WORDS.items()]
+_ANY_WORD = re.compile("|".join(pattern.pattern for _, pattern in _PATTERNS), re.VERBOSE)
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Names that tell of a state, a topic or a layout, as in has-sidebar and category-social-media.
+_NOT_A_PART = re.compile(
+    r"""
+    (?:^|-)(?:has|with|without|no|not|is|show|hide|tag|category|categories|cat|topic|term|type|layout|under|below|after)-
+    |-(?:open|enabled|active|offset|height|color|font|padding|margin|spacing)$|^(?:text|bg|border|p[trblxy]?|m[trblxy]?)-
+    """,
+    re.VERBOSE,
+)
+
+
+def declared_part(element: Element, tag: str) -> Part | None:
+    """By tag or role, which authors choose with care."""
+    role = element.attr("role")
+    return (role and _ROLES.get(role)) or _TAGS.get(tag)
+
+
+@lru_cache(maxsize=20_000)
+def named_part(names: str) -> Part | None:
+    """By the classes or the id, which are only a hint."""
+    parts = [part for name in names.split() if (part := _part_named(name))]
+    return min(parts, key=list(_WORDS).index) if parts else None
+
+
+@lru_cache(maxsize=50_000)
+def _part_named(name: str) -> Part | None:
+    # Utility classes such as top-[var(--header)] and md:sr-only, and ids made from the words of a heading.
+    if ":" in name or "[" in name or "(" in name or len(name) > 80:
+        return None
+    words = "-".join(_WORD.findall(name)).lower()
+    if not _ANY_WORD.search(words) or _NOT_A_PART.search(words):
+        return None
+    return next(part for part, pattern in _PATTERNS if pattern.search(words))

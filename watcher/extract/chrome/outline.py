@@ -1,0 +1,96 @@
+"""Where a page's content lies, and measures of its parts. Lengths never count white space, which is only layout."""
+
+import re
+from collections.abc import Iterator
+
+from turbohtml import Element, Node, Text
+
+from watcher.extract.values import LeftOut
+
+FIELDS = "input:not([type=hidden]), select, textarea"
+HEADINGS = "h1, h2, h3, h4, h5, h6"
+_MAIN = "main, [role=main]"
+_FIGURE = re.compile(r"[$€£¥]?\d[\d,.]*\s?[%€]?")
+
+
+class Outline:
+    def __init__(self, body: Element) -> None:
+        self.body = body
+        self.prose = prose(body)
+        mains = [each for each in body.select(f":is({_MAIN}):not(:is({_MAIN}) *)") if length(each) > 20]
+        self.main = mains[0] if len(mains) == 1 else None
+        self.main_length = length(self.main) if self.main else 0
+        # A heading that is all link is the site's name.
+        headings = (each for scope in (self.main, body) if scope for each in scope.select("h1:not(nav *, dialog *)"))
+        self.title = next(filter(prose, headings), None)
+        # What holds the main content or the title is never chrome as a whole, whatever it is called.
+        self.spine: set[Node] = {each for end in (self.main, self.title) if end for each in (end, *end.ancestors)}
+        self.left_out: list[LeftOut] = []
+
+    def drop(self, element: Element, reason: str) -> None:
+        """A block is emptied, not removed, so that the text on its two sides stays apart."""
+        self.left_out.append(LeftOut(str(reason), " ".join(element.strings)))
+        if element.tag in ("input", "a", "img"):
+            element.replace_with(Text(" "))
+        else:
+            element.clear()
+
+    def drop_text(self, nodes: list[Text], links: list[Element], reason: str) -> None:
+        text = "".join(node.data for node in nodes)
+        if self.left_out and self.left_out[-1].reason == reason:
+            text = f"{self.left_out.pop().text} {text}"
+        self.left_out.append(LeftOut(str(reason), text))
+        for node in nodes:
+            node.data = " "
+        for link in links:
+            link.remove("img")
+
+    def prose_before(self, element: Element, limit: int) -> int:
+        """Counting stops at the limit."""
+        return _prose_up_to(limit, (each for node in self.path_to(element) for each in node.previous_siblings))
+
+    def prose_after(self, element: Element, limit: int) -> int:
+        return _prose_up_to(limit, (each for node in self.path_to(element) for each in node.next_siblings))
+
+    def path_to(self, element: Element) -> Iterator[Node]:
+        """The element and its ancestors below the body."""
+        for node in (element, *element.ancestors):
+            if node == self.body:
+                return
+            yield node
+
+
+def length(node: Node) -> int:
+    return len("".join(node.text.split()))
+
+
+def prose(element: Element) -> int:
+    """The length of the text that is not in links or controls."""
+    linked = "".join([each.text for each in element.select("a[href], select")])
+    return 0 if element.tag == "a" else max(0, length(element) - len("".join(linked.split())))
+
+
+def has_figures(element: Element) -> bool:
+    """Whether it holds a table of data or a number that stands by itself, as in a tile."""
+    if element.select_one("tr:has(td + td) + tr") and not element.select_one("[class*=calendar], [id*=calendar]"):
+        return prose(element) > length(element) / 2
+    return any(
+        not each.closest("a, button, select, time, nav") and _FIGURE.fullmatch(text := each.text.strip()) and text != "0"
+        for each in element.select("div, p, span, strong, b, dd, h2, h3, h4")
+        if len(each) == 1
+    )
+
+
+def is_in_sentence(element: Element) -> bool:
+    """Whether words stand right beside it."""
+    beside = (element.previous_sibling, element.next_sibling)
+    return any(isinstance(node, Text) and any(map(str.isalpha, node.data)) for node in beside)
+
+
+def _prose_up_to(limit: int, nodes: Iterator[Node]) -> int:
+    total = 0
+    for count, node in enumerate(nodes):
+        total += prose(node) if isinstance(node, Element) else length(node) if isinstance(node, Text) else 0
+        if total >= limit or count > 500:
+            return limit
+    return total

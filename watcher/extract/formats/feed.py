@@ -1,0 +1,85 @@
+"""RSS and Atom, entry by entry. What changes with every build of a feed is left out."""
+
+import re
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from urllib.parse import unquote
+
+import turbohtml
+from turbohtml import Element
+
+from watcher.extract import markdown
+from watcher.extract.html import to_blocks
+from watcher.extract.links import Links
+
+ENTRIES = ("item", "entry")
+_DATES = ("published", "pubDate", "date", "updated")
+_MARKUP = re.compile(r"</\w+>|<(?:br|img|p)\b[^>]*>|&#?\w+;")
+
+
+def title_of(root: Element) -> str:
+    return _plain(_field(_field(root, "channel") or root, "title"))
+
+
+def feed_blocks(root: Element, links: Links) -> list[str]:
+    entries = [(_date(entry), entry_blocks(entry, links)) for entry in root.select(", ".join(ENTRIES))]
+    if all(date for date, _ in entries):
+        entries.sort(reverse=True)
+    title = markdown.heading(1, markdown.escape(title_of(root)) or "Feed")
+    return [title, *(block for _, blocks in entries for block in blocks)]
+
+
+def entry_blocks(entry: Element, links: Links) -> list[str]:
+    title = markdown.escape(_plain(_field(entry, "title"))) or "Untitled"
+    addresses: dict[str, list[str]] = {"alternate": [], "enclosure": []}
+    for element in entry.select(":scope > link, :scope > enclosure"):
+        relation = element.attr("rel") or ("alternate" if element.tag == "link" else element.tag)
+        target = links.resolve(element.attr("href") or element.attr("url") or element.text)
+        if target and relation in addresses:
+            addresses[relation].append(target)
+    blocks = [markdown.heading(2, f"[{title}]({addresses['alternate'][0]})" if addresses["alternate"] else title)]
+    date = _date(entry)
+    blocks.append(f"Published {date:%Y-%m-%d %H:%M} UTC" if date else markdown.paragraph(_plain(_field(entry, *_DATES))))
+    # Both are kept unless one repeats the other, since either may be the one that is edited.
+    summary, body = (
+        body_blocks(field, links) if (field := _field(entry, *names)) else []
+        for names in (("summary", "description"), ("encoded", "content"))
+    )
+    if not (summary or body) and (nested := entry.select_one("description")):
+        summary = body_blocks(nested, links)
+    blocks += ([] if " ".join(summary)[:40] in " ".join(body) else summary) + body
+    for target in addresses["enclosure"]:
+        name = unquote(target.partition("?")[0].rpartition("/")[2])
+        blocks.append(f"[{markdown.escape(markdown.tidy(name)) or 'Attachment'}]({target})")
+    return blocks
+
+
+def body_blocks(field: Element, links: Links) -> list[str]:
+    markup = field.inner_html if field.select_one("*") else field.text
+    if field.attr("type") == "text" or not _MARKUP.search(markup):
+        return [markdown.paragraph(field.text)]
+    tree = turbohtml.parse(markup, positions=False).remove("script, style")
+    # An entry's own headings rank below its title.
+    for heading in tree.select("h1, h2"):
+        heading.tag = "h3"
+    return to_blocks([tree], links)
+
+
+def _field(parent: Element, *names: str) -> Element | None:
+    children = [child for child in parent if isinstance(child, Element) and child.tag in names and child.text.strip()]
+    return min(children, key=lambda child: names.index(child.tag), default=None)
+
+
+def _plain(field: Element | None) -> str:
+    text = field.text if field else ""
+    return markdown.tidy(turbohtml.parse(text).text if _MARKUP.search(text) else text)
+
+
+def _date(entry: Element) -> datetime | None:
+    text = _plain(_field(entry, *_DATES))
+    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+        with suppress(ValueError, OverflowError):
+            date = parse(text)
+            return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+    return None

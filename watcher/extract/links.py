@@ -1,0 +1,92 @@
+"""Link targets as they are kept: absolute, and without the parts that differ from visit to visit."""
+
+import re
+from functools import lru_cache
+from urllib.parse import parse_qsl, unquote, urljoin
+
+from watcher.extract.markdown import target
+
+_VISIT_PARAMETER = re.compile(
+    r"""
+    (?:utm|mtm|pk|hsa|mc|_hs|__hs|_ga|_gl|pd_rd|pf_rd|x-amz|x-goog|__cf|_branch|oly|vero)[\w-]*
+    | \w*clid | [gw]braid | igshid | mkt_tok | hsctatracking | srsltid | spm | trk\w* | ref_?(?:src|url)? | referr?er
+    | \w*(?:session|sess)_?(?:id|key)? | sid | cfid | \w*token | \w*nonce | \w*csrf\w* | \w*xsrf\w* | p_auth | sig
+    | signature | hmac | expires | policy | key-pair-id | _ | ts | timestamp | cb | cache\w* | nocache | rand\w* | rnd
+    | \w*(?:request|visitor|tracking|correlation|click|device|anonymous|impression)[_-]?id | qid | chash | itok
+    | (?:return|redirect)[_-]?(?:to|ur[il])
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+# These are also ordinary names, as in ?sid=12 or ?ref=v2.1, so their value must look random too.
+_AMBIGUOUS = frozenset(["sid", "ref", "policy", "session", "qid", "sess"])
+_PATH_SESSION = re.compile(r";(?:jsessionid|sid|phpsessid)=[^/?#]*|/\((?:[A-Z]\(\w+\))+\)", re.IGNORECASE)
+_PROTECTED_MAIL = "/cdn-cgi/l/email-protection"
+_FILE = re.compile(
+    r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|zip|t?gz|bz2|xz|zst|7z|rar|exe|msi|dmg|pkg|deb|rpm|apk|iso|jar|whl|bin)$",
+    re.IGNORECASE,
+)
+_ABSOLUTE = ("http://", "https://")
+
+
+class Links:
+    """Resolves the links of one page."""
+
+    def __init__(self, base_url: str, page_url: str = "") -> None:
+        self._base = base_url
+        self._page = (page_url or base_url).partition("#")[0]
+        self._origin = "/".join(base_url.partition("?")[0].split("/", 3)[:3])
+
+    def resolve(self, href: str) -> str | None:
+        """As a Markdown target. None for what leads nowhere else: a place on this page, or a script."""
+        href = href.strip().replace("\n", "").replace("\t", "").replace("\r", "")
+        if not href or href[0] == "#":
+            return None
+        if _PROTECTED_MAIL in href:
+            address = unprotected(href.partition("#")[2])
+            return target(f"mailto:{address}") if address else None
+        if not href.startswith(_ABSOLUTE):
+            try:
+                is_simple = href[0] == "/" and href[1:2] != "/" and "/." not in href
+                href = self._origin + href if is_simple else urljoin(self._base, href)
+            except ValueError:
+                return None
+        if "#" in href and href.partition("#")[0] == self._page:
+            return None
+        return target(clean(href)) if href.startswith((*_ABSOLUTE, "mailto:", "ftp://")) else None
+
+
+def unprotected(code: str) -> str:
+    """An address that Cloudflare hid under a key, the first byte, which is new on each request."""
+    try:
+        key, *rest = bytes.fromhex(code)
+    except ValueError:
+        return ""
+    return bytes(byte ^ key for byte in rest).decode(errors="replace")
+
+
+def clean(url: str) -> str:
+    if ";" in url or "/(" in url:
+        url = _PATH_SESSION.sub("", url)
+    if "?" not in url:
+        return url
+    url, _, fragment = url.partition("#")
+    path, _, query = url.partition("?")
+    if "safelinks." in path or path.endswith(("google.com/url", "facebook.com/l.php")):
+        inner = (value for _, value in parse_qsl(query) if value.startswith(_ABSOLUTE))
+        return next(inner, url)
+    kept = "&".join(part for part in query.split("&") if part and not _is_of_the_visit(part))
+    return path + (f"?{kept}" if kept else "") + (f"#{fragment}" if fragment else "")
+
+
+@lru_cache(maxsize=4096)
+def _is_of_the_visit(parameter: str) -> bool:
+    name, _, value = parameter.partition("=")
+    if name.lower() in _AMBIGUOUS:
+        return len(value) >= 16 and value.isalnum()
+    return _VISIT_PARAMETER.fullmatch(name) is not None
+
+
+def file_name(url: str) -> str:
+    """The name of the document or archive that a link leads to, or "" if it leads to a page."""
+    match = _FILE.search(url.partition("?")[0].partition("#")[0].rpartition("/")[2])
+    return unquote(match.string) if match else ""

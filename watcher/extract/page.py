@@ -1,0 +1,143 @@
+"""Reading an HTML page: what is stored of it, and which part of it is written down."""
+
+import re
+from functools import cached_property
+
+import turbohtml
+from turbohtml import Document, Element, Html, Node
+
+from watcher.config.model import Watch
+from watcher.extract import markdown, selectors
+from watcher.extract.blocked import refuse_if_blocked, refuse_if_hollow
+from watcher.extract.chrome import remove_chrome
+from watcher.extract.chrome.hidden import remove_unseen
+from watcher.extract.html import to_blocks
+from watcher.extract.selection import selected_blocks
+from watcher.extract.kinds import Content
+from watcher.extract.links import Links
+from watcher.extract.values import Draft, LeftOut, Refusal
+
+MAX_DEPTH = 10_000
+# The parser nests no deeper than this, and makes siblings of the rest.
+_PARSER_DEPTH = 512
+_CODE = "script, style"
+_COUNTS_SIBLINGS = re.compile(r"nth-|-child|[+~]|\*\[|node\(\)|script|style")
+# Below this many characters, a page's pictures and frames may be all that it has to say.
+_LITTLE_TEXT = 200
+
+
+class Page:
+    def __init__(self, content: Content, watch: Watch) -> None:
+        self.url, self.watch = content.url, watch
+        self._tree = tree = turbohtml.parse(
+            content.body,
+            encoding=content.charset,
+            detect_encoding=True,
+            positions=False,
+            allow_declarative_shadow_roots=False,
+        )
+        self._has_scripts = tree.select_one("script:not([type*=json])") is not None
+        self._remove_unread_code()
+        title = tree.select_one("title:not(svg title)")
+        self._title = title.text if title else ""
+        self._base_url = _base_url(tree, self.url)
+
+    def all_that_is_read(self) -> str:
+        part = (not self.watch.select and self._tree.select_one("body")) or self._tree
+        return "\0".join([self.url, self._base_url, self._title, part.html])
+
+    @cached_property
+    def stored(self) -> bytes:
+        self._tree.strip_tags("template[shadowrootmode]")
+        return self._tree.encode(options=Html(meta_charset=True))
+
+    def draft(self) -> Draft:
+        watch = self.watch
+        _refuse_if_too_deep(self._tree)
+        tree = self._fresh_tree()
+        body = _body_of(tree)
+        scripts_unrun = self._has_scripts and not watch.uses_browser
+        refuse_if_blocked(tree, self._title)
+        links = Links(self._base_url, self.url)
+        if watch.select:
+            try:
+                found, left_out = selectors.select_and_remove(tree, watch.select, watch.remove)
+            except Refusal:
+                refuse_if_hollow(tree, body, scripts_unrun=scripts_unrun)
+                raise
+            blocks = selected_blocks(found, links, as_source=watch.content == "source")
+            if not blocks:
+                refuse_if_hollow(tree, body, scripts_unrun=scripts_unrun)
+            return Draft(blocks, self._title, left_out)
+        refuse_if_hollow(tree, body, scripts_unrun=scripts_unrun)
+        left_out = selectors.remove(tree, watch.remove)
+        if watch.content == "source":
+            return Draft([markdown.fenced(tree.html)], self._title, left_out)
+        left_out += remove_unseen(body)
+        chrome = remove_chrome(body) if watch.content != "page" else []
+        blocks = (self._article(tree, chrome) if watch.content == "article" else []) or _blocks(body, links)
+        if not blocks and chrome:
+            blocks, chrome = self.whole(), []
+        if not blocks:
+            raise Refusal("remove leaves nothing of the page" if watch.remove else "the page is empty")
+        return Draft(blocks, self._title, left_out + chrome)
+
+    def whole(self) -> list[str]:
+        tree = self._fresh_tree()
+        body = _body_of(tree)
+        selectors.remove(tree, self.watch.remove)
+        remove_unseen(body)
+        return _blocks(body, Links(self._base_url, self.url))
+
+    def _fresh_tree(self) -> Document:
+        """Text is always read from what is stored, so that the stored source gives the same text."""
+        return turbohtml.parse(self.stored, encoding="utf-8", positions=False)
+
+    def _article(self, tree: Document, left_out: list[LeftOut]) -> list[str]:
+        from watcher.extract.article import article_of
+
+        blocks, rest = article_of(tree, _blocks(_body_of(tree), Links(self._base_url, self.url)))
+        left_out += rest
+        return blocks
+
+    def _remove_unread_code(self) -> None:
+        tree, rules = self._tree, self.watch.select + self.watch.remove
+        read = selectors.elements_read(tree, self.watch.select)
+        # Rules that count siblings count scripts too, so those are emptied but stay in place.
+        in_place = any(map(_COUNTS_SIBLINGS.search, rules))
+        if not (read or in_place):
+            tree.remove(_CODE)
+            return
+        for element in tree.select(_CODE):
+            if element in read:
+                continue
+            if in_place:
+                element.clear()
+                element.attrs.pop("nonce", None)
+            else:
+                element.extract()
+
+
+def _blocks(body: Node, links: Links) -> list[str]:
+    blocks = to_blocks([body], links)
+    return blocks if sum(map(len, blocks)) >= _LITTLE_TEXT else to_blocks([body], links, bare_images=True)
+
+
+def _body_of(tree: Document) -> Element:
+    body = tree.select_one("body, frameset")
+    assert body
+    return body
+
+
+def _base_url(tree: Document, url: str) -> str:
+    try:
+        return tree.base_url(url)
+    except ValueError:
+        return url
+
+
+def _refuse_if_too_deep(tree: Document) -> None:
+    """Pages that never close a tag do pass the parser's depth, and browsers show them, so that alone is no fault."""
+    level = tree.xpath("/*" * (_PARSER_DEPTH - 2))
+    if isinstance(level, list) and sum(len(each.select("*")) for each in level if isinstance(each, Element)) > MAX_DEPTH:
+        raise Refusal(f"the page is nested more than {MAX_DEPTH:,} elements deep", 'Set content = "source".')
