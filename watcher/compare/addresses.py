@@ -36,5 +36,7 @@ def _by_label(links: set[Link]) -> dict[str, set[str]]:
 def _essence(target: str) -> str:
     path, _, query = _FORM.sub("", target.partition("#")[0]).partition("?")
     parameters = (each.partition("=") for each in query.split("&") if each)
-    kept = (f"{name}={value}" for name, _, value in parameters if _IDENTIFYING.search(name) or not _RANDOM.fullmatch(value))
+    kept = (
+        f"{name}={value}" for name, _, value in parameters if _IDENTIFYING.search(name) or not _RANDOM.fullmatch(value)
+    )
     return unquote(f"{path}?{'&'.join(sorted(kept))}")

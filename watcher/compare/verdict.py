@@ -40,7 +40,9 @@ def same_but_for_scope(old: str, new: str, old_page: str, new_page: str) -> bool
         for words in counts_before.keys() | counts_after.keys()
         if counts_before[words] != counts_after[words] and page_before[words] == page_after[words] > 0
     }
-    return bool(shifted) and _same(*([line for line in lines if line.words not in shifted] for lines in (before, after)))
+    return bool(shifted) and _same(
+        *([line for line in lines if line.words not in shifted] for lines in (before, after))
+    )
 
 
 def _same(old: list[Line], new: list[Line]) -> bool:
@@ -80,7 +82,9 @@ def _in_order(lines: list[Line], indent: int = 0) -> list[Line]:
             continue
         if items and line.marker != items[0][0].marker:
             items = [[first, *_in_order(rest, indent + 4)] if rest else [first] for first, *rest in items]
-            ordered += (each for item in (sorted(items, key=_joined) if items[0][0].marker == "- " else items) for each in item)
+            ordered += (
+                each for item in (sorted(items, key=_joined) if items[0][0].marker == "- " else items) for each in item
+            )
             items = []
         if line.marker[:1] not in ("", "#") and line.indent == indent:
             items.append([line])

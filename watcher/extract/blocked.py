@@ -5,6 +5,7 @@ import re
 from turbohtml import Document, Element
 
 from watcher.extract.values import Refusal
+from watcher.extract.wordlists import any_of
 
 # A page that says more than this is about challenges or errors, rather than being one.
 _SHORT = 1000
@@ -14,50 +15,48 @@ _CHALLENGE_MARKUP = """
     .cf-browser-verification, #px-captcha, #sec-if-cpt-container, #anubis_challenge, #ddg-captcha, #cmsg,
     iframe[src*="_Incapsula_Resource"], iframe[src*="captcha-delivery"], form[action*="validateCaptcha"]
 """
-_CHALLENGE_TITLE = re.compile(
+_CHALLENGE_TITLE = any_of(
     r"""
-    (?:just\ a\ moment|one\ moment,?\ please|attention\ required|access\ denied|security\ check(?:point)?
-    |(?:human|bot)\ verification|ddos-guard|client\ challenge|robot\ check|captcha|un\ instant|nur\ einen\ moment
-    |un\ momento|request\ rejected|are\ you\ a\ (?:robot|human))\W*(?:$|[|–-])
-    """,
-    re.VERBOSE,
+    (?:just a moment|one moment,? please|attention required|access denied|security check(?:point)?|(?:human
+    |bot) verification|ddos-guard|client challenge|robot check|captcha|un instant|nur einen moment|un momento
+    |request rejected|are you a (?:robot|human))\W*(?:$|[|–-])
+    """
 )
-_CHALLENGE = re.compile(
+_CHALLENGE = any_of(
     r"""
-    checking\ (?:your\ browser|if\ the\ site\ connection) | (?:verify|verifying|confirm|prove)\ (?:that\ )?you
-    (?:\ are|['’]re)\ (?:a\ |not\ a\ )?(?:human|robot|bot) | sure\ you(?:\ are|['’]re)\ not\ a\ (?:ro)?bot
-    | are\ you\ a\ (?:robot|human) | enable\ javascript\ and\ cookies\ to\ continue | pardon\ our\ interruption
-    | unusual\ traffic\ from | complete\ the\ (?:security\ check|captcha) | incapsula\ incident | you\ have\ been\ blocked
-    | requested\ url\ was\ rejected | verifying\ your\ (?:browser|connection) | request\ is\ being\ verified
-    | press\ (?:&|and)\ hold\ to\ confirm | ddos\ protection\ by | disable\ any\ ad\ blocker
-    | sie\ (?:ein\ mensch|kein\ roboter)\ sind | vous\ (?:êtes\ (?:un\ )?humain|n['’]êtes\ pas\ un\ robot)
-    | no\ (?:eres|es)\ un\ robot | вы\ не\ робот | проверка\ (?:вашего\ )?браузера | 人机验证 | ロボットではない
-    """,
-    re.VERBOSE,
+    checking (?:your browser|if the site connection) | (?:verify|verifying|confirm|prove) (?:that )?you(?: are
+    |['’]re) (?:a |not a )?(?:human|robot|bot) | sure you(?: are|['’]re) not a (?:ro)?bot | are you a (?:robot|human)
+    | enable javascript and cookies to continue | pardon our interruption | unusual traffic from
+    | complete the (?:security check|captcha) | incapsula incident | you have been blocked | requested url was rejected
+    | verifying your (?:browser|connection) | request is being verified | press (?:&|and) hold to confirm
+    | ddos protection by | disable any ad blocker | sie (?:ein mensch|kein roboter) sind
+    | vous (?:êtes (?:un )?humain|n['’]êtes pas un robot) | no (?:eres|es) un robot | вы не робот
+    | проверка (?:вашего )?браузера | 人机验证 | ロボットではない
+    """
 )
-_ERROR = re.compile(
+_ERROR = any_of(
     r"""
-    \b(?:40[0134]|429|50[0234])\W{1,3}(?:bad\ |forbidden|unauthorized|not\ found|too\ many|internal|service|gateway)
-    | internal\ server\ error | service\ temporarily\ unavailable | error\ establishing\ a\ database
-    | (?:could\ not|unable\ to|cannot|can't)\ connect\ to\ (?:the\ |local\ )?(?:database|mysql) | sqlstate\[
-    | \b(?:db|database|sql|mysql)\ (?:\w+\ )?(?:error|failed) | fatal\ error: | traceback\ \(most\ recent
-    | server\ error\ in\ '.*'\ application | critical\ error\ on\ (?:this|your)\ website
-    | website\ encountered\ an\ unexpected\ error | application\ error:\ a | don't\ have\ permission\ to\ access
-    | (?:site|page|we)(?:\ is|\ are|['’]re)\ (?:currently\ |temporarily\ )?(?:down\ for|under(?:going)?)\ (?:\w+\ )?maintenance
-    | unavailable\ for\ scheduled\ maintenance | request\ could\ not\ be\ satisfied
-    """,
-    re.VERBOSE,
+    \b(?:40[0134]|429|50[0234])\W{1,3}(?:bad |forbidden|unauthorized|not found|too many|internal|service|gateway)
+    | internal server error | service temporarily unavailable | error establishing a database | (?:could not|unable to
+    |cannot|can't) connect to (?:the |local )?(?:database|mysql) | sqlstate\[
+    | \b(?:db|database|sql|mysql) (?:\w+ )?(?:error|failed) | fatal error: | traceback \(most recent
+    | server error in '.*' application | critical error on (?:this|your) website
+    | website encountered an unexpected error | application error: a | don't have permission to access | (?:site|page
+    |we)(?: is| are|['’]re) (?:currently |temporarily )?(?:down for|under(?:going)?) (?:\w+ )?maintenance
+    | unavailable for scheduled maintenance | request could not be satisfied
+    """
 )
-_WAITING = re.compile(
+_WAITING = any_of(
     r"""
-    [^.!]*javascript[^.!]* | (?:please\ )?(?:loading|wait|redirecting|enable\ it)[^.!]{0,30} | chargement[^.!]{0,20}
-    | (?:wird\ ge)?laden | lädt | cargando | carregando | caricamento | загрузка | 読み込み中 | 加载中 | 로딩\ ?중
-    | skip\ to\ (?:main\ )?content
-    """,
-    re.VERBOSE,
+    [^.!]*javascript[^.!]* | (?:please )?(?:loading|wait|redirecting|enable it)[^.!]{0,30} | chargement[^.!]{0,20}
+    | (?:wird ge)?laden | lädt | cargando | carregando | caricamento | загрузка | 読み込み中 | 加载中 | 로딩 ?중
+    | skip to (?:main )?content
+    """
 )
 _MOUNT = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [ng-view], [data-reactroot], main"
-_FRAME = "nav, header, footer, aside, noscript, template, svg, dialog, [role=navigation], [role=dialog], [class*=cookie]"
+_FRAME = (
+    "nav, header, footer, aside, noscript, template, svg, dialog, [role=navigation], [role=dialog], [class*=cookie]"
+)
 _PICTURES = "img[src], frame[src], iframe[src]:not(noscript *)"
 
 

@@ -1,13 +1,9 @@
 """An HTML tree to Markdown."""
 
-import copy
-import json
 import re
 from collections.abc import Iterable
-from itertools import groupby
-from urllib.parse import unquote
 
-from turbohtml import Element, Node, Text, XPathString
+from turbohtml import Element, Node, Text
 
 from watcher.extract import markdown
 from watcher.extract.inline import Run

@@ -45,7 +45,9 @@ def apply_line_rules(text: str, watch: Watch) -> tuple[str, list[LeftOut]]:
         lines = list(_ignoring(lines, Matcher(pattern), left_out))
     if watch.keep_lines or watch.sort:
         lines = _as_one_list(lines, sort=watch.sort, has_header=not watch.keep_lines)
-    blocks = [_block(list(group), has_header=not watch.keep_lines) for _, group in groupby(lines, lambda line: line[:2])]
+    blocks = [
+        _block(list(group), has_header=not watch.keep_lines) for _, group in groupby(lines, lambda line: line[:2])
+    ]
     return markdown.document(blocks), left_out
 
 

@@ -5,17 +5,17 @@ from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urljoin
 
 from watcher.extract.markdown import target
+from watcher.extract.wordlists import any_of
 
-_VISIT_PARAMETER = re.compile(
+_VISIT_PARAMETER = any_of(
     r"""
-    (?:utm|mtm|pk|hsa|mc|_hs|__hs|_ga|_gl|pd_rd|pf_rd|x-amz|x-goog|__cf|_branch|oly|vero)[\w-]*
-    | \w*clid | [gw]braid | igshid | mkt_tok | hsctatracking | srsltid | spm | trk\w* | ref_?(?:src|url)? | referr?er
+    (?:utm|mtm|pk|hsa|mc|_hs|__hs|_ga|_gl|pd_rd|pf_rd|x-amz|x-goog|__cf|_branch|oly|vero)[\w-]* | \w*clid | [gw]braid
+    | igshid | mkt_tok | hsctatracking | srsltid | spm | trk\w* | ref_?(?:src|url)? | referr?er
     | \w*(?:session|sess)_?(?:id|key)? | sid | cfid | \w*token | \w*nonce | \w*csrf\w* | \w*xsrf\w* | p_auth | sig
     | signature | hmac | expires | policy | key-pair-id | _ | ts | timestamp | cb | cache\w* | nocache | rand\w* | rnd
     | \w*(?:request|visitor|tracking|correlation|click|device|anonymous|impression)[_-]?id | qid | chash | itok
     | (?:return|redirect)[_-]?(?:to|ur[il])
-    """,
-    re.VERBOSE | re.IGNORECASE,
+    """
 )
 # These are also ordinary names, as in ?sid=12 or ?ref=v2.1, so their value must look random too.
 _AMBIGUOUS = frozenset(["sid", "ref", "policy", "session", "qid", "sess"])

@@ -12,9 +12,9 @@ from watcher.extract.blocked import refuse_if_blocked, refuse_if_hollow
 from watcher.extract.chrome import remove_chrome
 from watcher.extract.chrome.hidden import remove_unseen
 from watcher.extract.html import to_blocks
-from watcher.extract.selection import selected_blocks
 from watcher.extract.kinds import Content
 from watcher.extract.links import Links
+from watcher.extract.selection import selected_blocks
 from watcher.extract.values import Draft, LeftOut, Refusal
 
 MAX_DEPTH = 10_000
@@ -139,5 +139,8 @@ def _base_url(tree: Document, url: str) -> str:
 def _refuse_if_too_deep(tree: Document) -> None:
     """Pages that never close a tag do pass the parser's depth, and browsers show them, so that alone is no fault."""
     level = tree.xpath("/*" * (_PARSER_DEPTH - 2))
-    if isinstance(level, list) and sum(len(each.select("*")) for each in level if isinstance(each, Element)) > MAX_DEPTH:
+    if (
+        isinstance(level, list)
+        and sum(len(each.select("*")) for each in level if isinstance(each, Element)) > MAX_DEPTH
+    ):
         raise Refusal(f"the page is nested more than {MAX_DEPTH:,} elements deep", 'Set content = "source".')

@@ -46,5 +46,3 @@ def _code(text: str) -> str:
         return markdown.fenced_json([json.loads(text)])
     except ValueError:
         return markdown.fenced(text)
-
-

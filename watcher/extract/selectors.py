@@ -78,7 +78,7 @@ def select_and_remove(
     left_out = remove(root, removes)
     if removes:
         owners = [(each, _owner(each)) for each in selected]
-        selected = [each for each, owner in owners if owner is None or owner == root or root in owner.ancestors]
+        selected = [each for each, owner in owners if owner is None or root in (owner, *owner.ancestors)]
     return selected, left_out
 
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from turbohtml import Element
 
+from watcher.extract.wordlists import any_of
+
 
 class Part(StrEnum):
     MENU = "menu"
@@ -60,34 +62,42 @@ _WORDS = {
     Part.SCREEN_READER: r"sr-only|visually-?hidden|screen-?reader\w*|skip\w*|assistive|element-invisible",
     Part.FOOTER: r"\w*footer\w*|foot|ftr|colophon|copyright|pied|fusszeile|rodape|piepagina",
     Part.MENU: r"""
-        \w{0,8}nav|nav(?:bar|i|igation|igator|links?|box|list|group)\w*|\w*navigation|\w{0,8}menu(?:bar|s|e|item)?
-        |breadcrumbs?\w*|crumbs?|pagination|pager|paging|toc|table-of-contents?|toolbar|top-?bar|utility|[gls]nb|drawer
-        |off-?canvas|flyout|(?:lang|language|locale|country|currency)-?(?:switch|select|pick)\w*|quick-?links
+        \w{0,8}nav | nav(?:bar|i|igation|igator|links?|box|list|group)\w* | \w*navigation | \w{0,8}menu(?:bar|s|e|item)?
+        | breadcrumbs?\w* | crumbs? | pagination | pager | paging | toc | table-of-contents? | toolbar | top-?bar
+        | utility | [gls]nb | drawer | off-?canvas | flyout | (?:lang|language|locale|country|currency)-?(?:switch
+        |select|pick)\w* | quick-?links
     """,
-    Part.DIALOG: r"modal|popup|pop-up|popover|lightbox|dialog|tooltip|mini-?cart|chat-?(?:bot|widget|assistant|window)|live-?chat",
+    Part.DIALOG: r"""
+        modal | popup | pop-up | popover | lightbox | dialog | tooltip | mini-?cart
+        | chat-?(?:bot|widget|assistant|window) | live-?chat
+    """,
     Part.SHARE: r"share|sharing|sharedaddy|social\w*|addthis|addtoany|follow|feedback|helpful",
     Part.PROMO: r"""
-        newsletter|subscribe|sign-?up|log-?in|sign-?in|promo|promotion|ads?|advert\w*|adsbygoogle|sponsored
-        |upsells?|announcement-?bar|hello-?bar|paywall|comment-(?:respond|form)|respond|disclosure-text|affiliate-\w+
+        newsletter | subscribe | sign-?up | log-?in | sign-?in | promo | promotion | ads? | advert\w* | adsbygoogle
+        | sponsored | upsells? | announcement-?bar | hello-?bar | paywall | comment-(?:respond|form) | respond
+        | disclosure-text | affiliate-\w+
     """,
     Part.RELATED: r"related\w*|recommended|recommendations?|trending|popular|read-next|more-(?:posts|stories|articles)",
     Part.WIDGET: r"clock|weather|countdown|current-?(?:date|time)|todays?-?date|(?:hit|visitors?|views?)-?count\w*",
-    Part.AUTHOR: r"author-+(?:bio|box|card|description|profile)|about-(?:the-)?author|user-(?:details|extras)|post-?profile|author-pane",
+    Part.AUTHOR: r"""
+        author-(?:bio|box|card|description|profile) | about-(?:the-)?author | user-(?:details|extras) | post-?profile
+        | author-pane
+    """,
     Part.NOTICE: r"alerts?|notice|emergency|warning",
     Part.SIDEBAR: r"\w*side-?bar\w*|aside|rail|widget-area",
     Part.HEADER: r"header|masthead|head|hdr|kopf|cabecera|entete",
     Part.CONTROL: r"btn|button",
 }
-_PATTERNS = [(part, re.compile(rf"(?:^|-)(?:{words})(?:-|$)", re.VERBOSE)) for part, words in _WORDS.items()]
-_ANY_WORD = re.compile("|".join(pattern.pattern for _, pattern in _PATTERNS), re.VERBOSE)
+_PATTERNS = [(part, any_of(rf"(?:^|-)(?:{words})(?:-|$)")) for part, words in _WORDS.items()]
+_ANY_WORD = re.compile("|".join(pattern.pattern for _, pattern in _PATTERNS))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Names that tell of a state, a topic or a layout, as in has-sidebar and category-social-media.
-_NOT_A_PART = re.compile(
+_NOT_A_PART = any_of(
     r"""
-    (?:^|-)(?:has|with|without|no|not|is|show|hide|tag|category|categories|cat|topic|term|type|layout|under|below|after)-
-    |-(?:open|enabled|active|offset|height|color|font|padding|margin|spacing)$|^(?:text|bg|border|p[trblxy]?|m[trblxy]?)-
-    """,
-    re.VERBOSE,
+    (?:^|-)(?:has|with|without|no|not|is|show|hide|tag|category|categories|cat|topic|term|type|layout|under|below
+    |after)- | -(?:open|enabled|active|offset|height|color|font|padding|margin|spacing)$
+    | ^(?:text|bg|border|p[trblxy]?|m[trblxy]?)-
+    """
 )
 
 

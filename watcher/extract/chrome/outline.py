@@ -75,7 +75,9 @@ def has_figures(element: Element) -> bool:
     if element.select_one("tr:has(td + td) + tr") and not element.select_one("[class*=calendar], [id*=calendar]"):
         return prose(element) > length(element) / 2
     return any(
-        not each.closest("a, button, select, time, nav") and _FIGURE.fullmatch(text := each.text.strip()) and text != "0"
+        not each.closest("a, button, select, time, nav")
+        and _FIGURE.fullmatch(text := each.text.strip())
+        and text != "0"
         for each in element.select("div, p, span, strong, b, dd, h2, h3, h4")
         if len(each) == 1
     )

@@ -26,11 +26,10 @@ def remove_named_parts(outline: Outline) -> None:
         if not part and tag not in _TEXT_TAGS:
             classes, name = element.attr("class"), element.attr("id")
             part = (named_part(classes) if classes else None) or (named_part(name) if name else None)
-        if part and tag != "body" and element not in outline.spine:
-            if _Suspect(element, outline, part is declared, in_main).is_really(part):
-                outline.drop(element, part)
-                continue
-        if tag != "pre":
+        is_suspect = part and tag != "body" and element not in outline.spine
+        if part and is_suspect and _Suspect(element, outline, part is declared, in_main).is_really(part):
+            outline.drop(element, part)
+        elif tag != "pre":
             in_main = in_main or element == outline.main
             pending += [(child, in_main) for child in element if type(child) is Element][::-1]
 
@@ -57,8 +56,11 @@ def _has_news(element: Element) -> bool:
 
 def _is_notice(element: Element) -> bool:
     names = f"{element.attr('class')} {element.attr('id')}"
-    return length(element) > 20 and named_part(names) is Part.NOTICE and not phrases.ABOUT_THE_BROWSER.search(element.text) or (
-        element.attr("role") == "alert" and length(element) > 20 and not phrases.ABOUT_THE_BROWSER.search(element.text))
+    return (
+        length(element) > 20 and named_part(names) is Part.NOTICE and not phrases.ABOUT_THE_BROWSER.search(element.text)
+    ) or (
+        element.attr("role") == "alert" and length(element) > 20 and not phrases.ABOUT_THE_BROWSER.search(element.text)
+    )
 
 
 class _Suspect:
@@ -109,7 +111,11 @@ class _Suspect:
                 is_list_of_files = not self.outside_main and self._links_files()
                 return not is_list_of_files and (self.is_declared or self.link_share > 0.5 or self._is_unlinked_menu())
             case Part.HEADER:
-                if self.in_main or element.closest("article, li, td, details") or outline.prose_before(element, 200) >= 200:
+                if (
+                    self.in_main
+                    or element.closest("article, li, td, details")
+                    or outline.prose_before(element, 200) >= 200
+                ):
                     return False
                 return self.link_share > 0.5 or (self.is_declared and (self.outside_main or self._holds("nav")))
             case Part.FOOTER:
@@ -129,11 +135,22 @@ class _Suspect:
                 if self.outside_main or self._holds(FIELDS):
                     return size < 2000 or self.outside_main
                 is_folded_content = self.in_main or element.closest("td, li, article") or size > 600
-                return self.size < 60 and self.is_declared or not is_folded_content and element.tag not in _INLINE_TAGS
+                return (self.size < 60 and self.is_declared) or (
+                    not is_folded_content and element.tag not in _INLINE_TAGS
+                )
             case Part.SHARE:
-                return self.is_interactive and self.prose < 120 and (size < 200 or self.link_share > 0.9) and not has_figures(element)
+                return (
+                    self.is_interactive
+                    and self.prose < 120
+                    and (size < 200 or self.link_share > 0.9)
+                    and not has_figures(element)
+                )
             case Part.PROMO:
-                return (self.outside_main or (self.is_interactive and size < 400)) and not self._is_one_of_many() and not self._links_files()
+                return (
+                    (self.outside_main or (self.is_interactive and size < 400))
+                    and not self._is_one_of_many()
+                    and not self._links_files()
+                )
             case Part.RELATED:
                 return not self._links_files() and (self.outside_main or outline.prose_before(element, 500) >= 500)
             case Part.AUTHOR:
@@ -163,7 +180,9 @@ class _Suspect:
 
     def _is_unlinked_menu(self) -> bool:
         # A restaurant's menu has prices, and a list of dishes has no links at all.
-        return (self.outside_main or self.prose < 40) and self._holds(f"a, {_CONTROLS}") and not has_figures(self.element)
+        return (
+            (self.outside_main or self.prose < 40) and self._holds(f"a, {_CONTROLS}") and not has_figures(self.element)
+        )
 
     def _is_small_print_of_content(self) -> bool:
         text = self.element.text

@@ -1,108 +1,109 @@
 """Wording that marks a line as a control, or as worth keeping wherever it stands."""
 
-import re
-
 from watcher.extract.chrome.names import Part
-
-
-def _any(words: str) -> re.Pattern[str]:
-    return re.compile(words, re.VERBOSE | re.IGNORECASE)
-
+from watcher.extract.wordlists import any_of
 
 # Matched against a whole link or button.
-CONTROL = _any(
+CONTROL = any_of(
     r"""
-    (?:skip|jump)\ (?:to|navigation).{0,30} | (?:back|return|go\ back|scroll)\ to\ .{0,25} | go\ to\ top | back | top\ of\ (?:the\ )?page | top
-    | (?:log|sign)\ ?(?:in|up|out).{0,20} | register | create\ (?:an\ |free\ )?account | my\ account | subscribe(?:\ now)?
-    | (?:share|follow\ us)(?:\ (?:this|on|via)\b.{0,20})? | tweet | pin\ it | print(?:\ this)?(?:\ page)? | follow | reply
-    | facebook | twitter | linkedin | instagram | pinterest | youtube | whatsapp | tiktok | reddit
-    | (?:open\ |close\ |toggle\ |main\ )?(?:menu|navigation) | search | close | copy(?:\ (?:link|page|code|url))?
-    | (?:read|learn|see|show|view|load|find\ out)\ (?:more|less|all) | continue\ reading | (?:previous|next|prev|older|newer)(?:\ (?:page|posts?|article|topic|entries))? | home | blog
-    | edit(?:\ this\ page|\ on\ \w+)? | (?:view|copy)\ (?:page\ )?as\ markdown | permalink | report | quote | reply\ \w+\ \w+ | rss(?:\ feed)? | accessibility | open\ in\ app
-    | add\ to\ (?:wish\ ?list|favou?rites|compare) | write\ a\ review | ask\ (?:a\ )?question | (?:add|post|leave)\ a\ comment | terms(?:\ of\ (?:use|service))?
-    | privacy\ policy | cookie\ (?:policy|settings|preferences) | contact\ us | get\ started | sitemap
-    | zum\ (?:haupt)?inhalt.{0,12} | nach\ oben | anmelden | teilen | drucken | weiterlesen | mehr\ erfahren | suchen?
-    | aller\ au\ .{0,25} | haut\ de\ page | se\ connecter | connexion | partager.{0,15} | imprimer | lire\ la\ suite
-    | (?:saltar|ir)\ al?\ contenido.{0,12} | iniciar\ sesión | compartir | imprimir | leer\ más | volver\ arriba | buscar
-    | condividi | stampa | accedi | compartilhar | leia\ mais | delen | lees\ meer | inloggen | udostępnij | drukuj
-    | войти | поделиться | наверх | подробнее | печать | ログイン | シェア | 印刷 | ページの先頭へ\w{0,3} | 本文へ\w{0,6}
-    | 登录 | 注册 | 分享 | 打印 | 返回顶部 | 로그인 | 공유하기 | 인쇄 | 본문\ ?바로가기
+    (?:skip|jump) (?:to|navigation).{0,30} | (?:back|return|go back|scroll) to .{0,25} | go to top | back
+    | top of (?:the )?page | top | (?:log|sign) ?(?:in|up|out).{0,20} | register | create (?:an |free )?account
+    | my account | subscribe(?: now)? | (?:share|follow us)(?: (?:this|on|via)\b.{0,20})? | tweet | pin it
+    | print(?: this)?(?: page)? | follow | reply | facebook | twitter | linkedin | instagram | pinterest | youtube
+    | whatsapp | tiktok | reddit | (?:open |close |toggle |main )?(?:menu|navigation) | search | close
+    | copy(?: (?:link|page|code|url))? | (?:read|learn|see|show|view|load|find out) (?:more|less|all) | continue reading
+    | (?:previous|next|prev|older|newer)(?: (?:page|posts?|article|topic|entries))? | home | blog
+    | edit(?: this page| on \w+)? | (?:view|copy) (?:page )?as markdown | permalink | report | quote | reply \w+ \w+
+    | rss(?: feed)? | accessibility | open in app | add to (?:wish ?list|favou?rites|compare) | write a review
+    | ask (?:a )?question | (?:add|post|leave) a comment | terms(?: of (?:use|service))? | privacy policy
+    | cookie (?:policy|settings|preferences) | contact us | get started | sitemap | zum (?:haupt)?inhalt.{0,12}
+    | nach oben | anmelden | teilen | drucken | weiterlesen | mehr erfahren | suchen? | aller au .{0,25} | haut de page
+    | se connecter | connexion | partager.{0,15} | imprimer | lire la suite | (?:saltar|ir) al? contenido.{0,12}
+    | iniciar sesión | compartir | imprimir | leer más | volver arriba | buscar | condividi | stampa | accedi
+    | compartilhar | leia mais | delen | lees meer | inloggen | udostępnij | drukuj | войти | поделиться | наверх
+    | подробнее | печать | ログイン | シェア | 印刷 | ページの先頭へ\w{0,3} | 本文へ\w{0,6} | 登录 | 注册 | 分享 | 打印
+    | 返回顶部 | 로그인 | 공유하기 | 인쇄 | 본문 ?바로가기
     """
 )
 # Buttons that tell whether something can be had.
-AVAILABILITY = _any(
+AVAILABILITY = any_of(
     r"""
-    sold\ out | stock | available | add\ to\ (?:cart|bag|basket) | buy\ now | pre-?order | coming\ soon | notify\ me
-    | wait\ ?list | fully\ booked | closed | download | ausverkauft | ausgebucht | verfügbar | warenkorb | épuisé | complet$
-    | disponib | panier | agotado | carrito | esaurito | carrello | esgotado | uitverkocht | winkelwagen | наличии | корзину
-    | 売り切れ | 在庫 | カート | 售罄 | 缺货 | 购物车 | 품절 | [$€£¥₹]\ ?\d | \d\ ?[$€£¥₹]
+    sold out | stock | available | add to (?:cart|bag|basket) | buy now | pre-?order | coming soon | notify me
+    | wait ?list | fully booked | closed | download | ausverkauft | ausgebucht | verfügbar | warenkorb | épuisé
+    | complet$ | disponib | panier | agotado | carrito | esaurito | carrello | esgotado | uitverkocht | winkelwagen
+    | наличии | корзину | 売り切れ | 在庫 | カート | 售罄 | 缺货 | 购物车 | 품절 | [$€£¥₹] ?\d | \d ?[$€£¥₹]
     """
 )
-REVISED = _any(
+REVISED = any_of(
     r"""
-    (?:updated?|revised|modified|reviewed|edited|amended|effective|stand:|aktualisiert|geändert|mis(?:e)?\ à\ jour|modifi
+    (?:updated?|revised|modified|reviewed|edited|amended|effective|stand:|aktualisiert|geändert|mis(?:e)? à jour|modifi
     |actualiza|aggiorna|atualiza|bijgewerkt|обновлен|更新|수정).{0,40}\d
     """
 )
-COPYRIGHT = _any(r"©|\(c\)\ ?\d{4}|copyright\W{1,6}\d{4}|all\ rights\ reserved|alle\ rechte\ vorbehalten|droits\ réservés")
-COOKIES = _any(r"cookie|consent|куки|クッキー|쿠키|çerez|eväste|galletas")
-CONSENT = _any(
+COPYRIGHT = any_of(r"©|\(c\) ?\d{4}|copyright\W{1,6}\d{4}|all rights reserved|alle rechte vorbehalten|droits réservés")
+COOKIES = any_of(r"cookie|consent|куки|クッキー|쿠키|çerez|eväste|galletas")
+CONSENT = any_of(
     r"""
-    (?:i\ |alle?\ |tout\ )?(?:accept|agree|allow|reject|decline|deny|got\ it|ok|understand|close|dismiss|akzept|zustimm|ablehn
-    |einverstanden|verstanden|j['’]accepte|refus|acept|aceit|accett|akkoord|akcept|godk|hyväks|прин|соглас|同意|接受|동의)
+    (?:i |alle? |tout )?(?:accept|agree|allow|reject|decline|deny|got it|ok|understand|close|dismiss|akzept|zustimm
+    |ablehn|einverstanden|verstanden|j['’]accepte|refus|acept|aceit|accett|akkoord|akcept|godk|hyväks|прин|соглас|同意
+    |接受|동의)
     """
 )
-ABOUT_THE_BROWSER = _any(r"javascript|\bbrowser|internet\ explorer|cookies")
+ABOUT_THE_BROWSER = any_of(r"javascript|\bbrowser|internet explorer|cookies")
 # How a link that is styled as a button begins when it leads on, and tells nothing.
-INVITATION = _any(
+INVITATION = any_of(
     r"""
     (?:get|start|try|request|schedule|talk|speak|contact|call|learn|see|view|explore|discover|shop|join|sign|log|read
-    |find|watch|browse|show|share|subscribe|back|book\ (?:a|your)|check\ out|let['’]s|follow|load|donate)\b\D*$
+    |find|watch|browse|show|share|subscribe|back|book (?:a|your)|check out|let['’]s|follow|load|donate)\b\D*$
     """
 )
-SALES_PITCH = _any(
+SALES_PITCH = any_of(
     r"""
-    (?:get|book|request|schedule|start|watch|try|claim)\b.{0,20}\b(?:demo|quote|trial|consultation|call|free|started|touch)\b.{0,15}
-    | (?:talk|speak)\ (?:to|with)\ .{0,20} | contact\ (?:us|sales).{0,10} | shop\ (?:now|all)
+    (?:get|book|request|schedule|start|watch|try|claim)\b.{0,20}\b(?:demo|quote|trial|consultation|call|free|started
+    |touch)\b.{0,15} | (?:talk|speak) (?:to|with) .{0,20} | contact (?:us|sales).{0,10} | shop (?:now|all)
     """
 )
 # A whole line that labels a widget, whether or not it is a link.
-WIDGET_LABEL = _any(
+WIDGET_LABEL = any_of(
     r"""
     advertisements? | sponsored | anzeige | werbung | publicité | publicidad | реклама | 广告 | 広告 | loading
-    | share(?:\ (?:this|it|on|via)\b.{0,10})? | follow\ us(?:\ on.{0,15})? | (?:table\ of\ contents|on\ this\ page|in\ this\ article)
-    | \d+\ min(?:ute)?s?\ read | read(?:ing)?\ time\b.{0,20} | (?:link\ )?copied(?:\ to\ clipboard)? | skip\ to\ .{0,20}
-    | was\ this\ (?:\w+\ )?(?:helpful|useful)\? | (?:read|show|see|load)\ (?:more|less) | back\ to\ top | sort\ by | filters? | menu
-    | (?:ctrl|⌘|cmd)\W{0,3}\w | search | powered\ by\ .{0,25} | comments\ are\ closed | no\ comments(?:\ yet)?
+    | share(?: (?:this|it|on|via)\b.{0,10})? | follow us(?: on.{0,15})?
+    | (?:table of contents|on this page|in this article) | \d+ min(?:ute)?s? read | read(?:ing)? time\b.{0,20}
+    | (?:link )?copied(?: to clipboard)? | skip to .{0,20} | was this (?:\w+ )?(?:helpful|useful)\?
+    | (?:read|show|see|load) (?:more|less) | back to top | sort by | filters? | menu | (?:ctrl|⌘|cmd)\W{0,3}\w | search
+    | powered by .{0,25} | comments are closed | no comments(?: yet)?
     """
 )
-SMALL_PRINT = _any(
+SMALL_PRINT = any_of(
     r"""
-    (?:may|might|we|i)\ (?:earn|receive)\ (?:an?\ )?(?:\w+\ )?commission | (?:contains?|may\ contain)\ affiliate\ links
-    | as\ an\ amazon\ associate | email\ address\ will\ not\ be\ published | uses\ akismet | protected\ by\ recaptcha
-    | browser\ does\ not\ support\ the | your\ submission\ has\ been\ received | went\ wrong\ while\ submitting
-    | (?:please\ enable|need\ to\ enable)\ javascript | must\ (?:be\ logged\ in|log\ in\ or\ register)\ to
+    (?:may|might|we|i) (?:earn|receive) (?:an? )?(?:\w+ )?commission | (?:contains?|may contain) affiliate links
+    | as an amazon associate | email address will not be published | uses akismet | protected by recaptcha
+    | browser does not support the | your submission has been received | went wrong while submitting
+    | (?:please enable|need to enable) javascript | must (?:be logged in|log in or register) to
     """
 )
 # Headings of the sections that sites append to their content.
 SECTIONS = {
-    Part.RELATED: _any(
+    Part.RELATED: any_of(
         r"""
-        (?:related|similar|recommended|popular|trending|suggested|more|other|recent|latest)\ (?:\w+\ )?
-        (?:posts?|articles?|stories|blogs?|reads?|reading|topics|threads|products|content|recipes|guides|searches)
-        | related | you\ (?:may|might)\ (?:also\ )?(?:like|enjoy|be\ interested).{0,20} | (?:keep|continue)\ (?:reading|exploring).{0,12}
-        | (?:read|up)\ next | read\ (?:more|also) | more\ (?:from|like\ this|on\ this).{0,30} | recommended\ for\ you | most\ (?:read|popular|viewed)
-        | (?:customers|people)\ (?:also|who).{0,50} | recently\ viewed.{0,12} | (?:article\ |post\ )?tags | categories | archives | recent\ comments
-        | ähnliche\ \w+ | das\ könnte\ .{0,30}interessieren | (?:à\ )?lire\ aussi | articles\ (?:similaires|liés)
-        | (?:artículos|noticias|posts)\ relacionad[oa]s | (?:también\ )?te\ puede\ interesar | leia\ também | читайте\ также | 関連記事 | 相关文章
+        (?:related|similar|recommended|popular|trending|suggested|more|other|recent|latest) (?:\w+ )?(?:posts?|articles?
+        |stories|blogs?|reads?|reading|topics|threads|products|content|recipes|guides|searches) | related | you (?:may
+        |might) (?:also )?(?:like|enjoy|be interested).{0,20} | (?:keep|continue) (?:reading|exploring).{0,12}
+        | (?:read|up) next | read (?:more|also) | more (?:from|like this|on this).{0,30} | recommended for you
+        | most (?:read|popular|viewed) | (?:customers|people) (?:also|who).{0,50} | recently viewed.{0,12}
+        | (?:article |post )?tags | categories | archives | recent comments | ähnliche \w+
+        | das könnte .{0,30}interessieren | (?:à )?lire aussi | articles (?:similaires|liés)
+        | (?:artículos|noticias|posts) relacionad[oa]s | (?:también )?te puede interesar | leia também | читайте также
+        | 関連記事 | 相关文章
         """
     ),
-    Part.PROMO: _any(
+    Part.PROMO: any_of(
         r"""
-        (?:subscribe|sign\ up)\ (?:to|for)\ .{0,40} | (?:join|get)\ .{0,25}(?:newsletter|mailing\ list|inbox).{0,15} | newsletters?
-        | stay\ (?:up\ to\ date|updated|in\ the\ \w+|connected|in\ touch).{0,20} | (?:never|don['’]t)\ miss\ .{0,20} | ready\ to\ .{0,45}\?
-        | get\ started\ (?:today|now|for\ free) | (?:leave|post|add)\ a\ (?:reply|comment).{0,15}
+        (?:subscribe|sign up) (?:to|for) .{0,40} | (?:join|get) .{0,25}(?:newsletter|mailing list|inbox).{0,15}
+        | newsletters? | stay (?:up to date|updated|in the \w+|connected|in touch).{0,20}
+        | (?:never|don['’]t) miss .{0,20} | ready to .{0,45}\? | get started (?:today|now|for free)
+        | (?:leave|post|add) a (?:reply|comment).{0,15}
         """
     ),
-    Part.AUTHOR: _any(r"(?:about|meet)\ the\ (?:authors?|writer)"),
+    Part.AUTHOR: any_of(r"(?:about|meet) the (?:authors?|writer)"),
 }

@@ -36,7 +36,11 @@ class Line:
     @property
     def is_menu_like(self) -> bool:
         """Nothing but short links to pages."""
-        if not self.links or self.size - self.linked > 2 + 2 * len(self.links) or self.linked > _LABEL * len(self.links):
+        if (
+            not self.links
+            or self.size - self.linked > 2 + 2 * len(self.links)
+            or self.linked > _LABEL * len(self.links)
+        ):
             return False
         return not any(file_name(link.attr("href") or "") for link in self.links)
 
@@ -81,7 +85,9 @@ class _Lines:
                 tag = node.tag
                 if tag in BLOCKS:
                     self._open = None
-                    is_data = in_data or tag == "pre" or (tag == "table" and bool(node.select_one(":scope > * > tr > th")))
+                    is_data = (
+                        in_data or tag == "pre" or (tag == "table" and bool(node.select_one(":scope > * > tr > th")))
+                    )
                     self._gather(node, node, _HEADING_RANKS.get(tag, rank), link, is_data)
                     self._open = None
                 else:
@@ -121,10 +127,16 @@ class _Lines:
                 while start and self.lines[start - 1].is_menu_like and not _DIGIT.search(self.lines[start - 1].text):
                     start -= 1
                 # Links under a heading are a list of the page's own.
-                if self.lines[start - 1].rank < _NOT_A_HEADING or sum(each.size for each in self.lines[start:]) > self.size / 3:
+                if (
+                    self.lines[start - 1].rank < _NOT_A_HEADING
+                    or sum(each.size for each in self.lines[start:]) > self.size / 3
+                ):
                     start = index
                 footer = [each for each in self.lines[start:] if not phrases.REVISED.search(each.text)]
-                return self.drop([each for each in footer if each is line or each.is_menu_like or not _DIGIT.search(each.text)], Part.FOOTER)
+                return self.drop(
+                    [each for each in footer if each is line or each.is_menu_like or not _DIGIT.search(each.text)],
+                    Part.FOOTER,
+                )
             if (after := after + line.size) > min(300, self.size / 4):
                 return None
         return None
@@ -185,7 +197,6 @@ class _Lines:
 
     def drop_last_headings(self) -> None:
         """Headings at the very end, whose sections were chrome."""
-        emptied = False
         for line in reversed(self.lines):
             if line.gone:
                 continue

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice, takewhile
 
 from watcher.config.model import Watch
@@ -38,7 +39,7 @@ def read(content: Content, watch: Watch) -> Draft:
     return Draft([*blocks, markdown.table([header, *(row + [""] * (len(header) - len(row)) for row in body)])])
 
 
-def _rows(text: str, delimiter: str) -> "csv.Reader":
+def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
 
 

@@ -40,7 +40,9 @@ def entry_blocks(entry: Element, links: Links) -> list[str]:
             addresses[relation].append(target)
     blocks = [markdown.heading(2, f"[{title}]({addresses['alternate'][0]})" if addresses["alternate"] else title)]
     date = _date(entry)
-    blocks.append(f"Published {date:%Y-%m-%d %H:%M} UTC" if date else markdown.paragraph(_plain(_field(entry, *_DATES))))
+    blocks.append(
+        f"Published {date:%Y-%m-%d %H:%M} UTC" if date else markdown.paragraph(_plain(_field(entry, *_DATES)))
+    )
     # Both are kept unless one repeats the other, since either may be the one that is edited.
     summary, body = (
         body_blocks(field, links) if (field := _field(entry, *names)) else []

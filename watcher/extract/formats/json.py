@@ -1,7 +1,6 @@
 """JSON, with its keys sorted."""
 
 import json
-import unicodedata
 from typing import TYPE_CHECKING, Any
 
 from watcher.config.model import Watch

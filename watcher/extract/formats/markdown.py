@@ -8,9 +8,9 @@ from markdown import Markdown
 from watcher.config.model import Watch
 from watcher.extract import selectors
 from watcher.extract.formats.text import text_blocks
-from watcher.extract.selection import selected_blocks
 from watcher.extract.kinds import Content
 from watcher.extract.links import Links
+from watcher.extract.selection import selected_blocks
 from watcher.extract.values import Draft
 
 # The library needs quadratic time or worse for some texts. Those are read as plain text.

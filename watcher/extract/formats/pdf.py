@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-import pypdfium2
+import pypdfium2  # type: ignore[import-untyped]
 
 from watcher.config.model import Watch
 from watcher.extract.formats.file import described

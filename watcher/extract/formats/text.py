@@ -10,7 +10,7 @@ from watcher.extract.values import Draft
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _ITEM = re.compile(r"\s*(?:[-*•▪◦–]|\(?\w{1,2}[.)])\s")
 _NOT_PROSE = re.compile(r"\S(?: {3}|\t)|[|={}]|^\W*\d+[-:/]\d")
-_SENTENCE_ENDS = tuple(".!?:。！？\"”)")
+_SENTENCE_ENDS = tuple('.!?:。！？"”)')
 _NARROWEST_WRAP = 30
 
 

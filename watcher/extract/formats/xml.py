@@ -10,9 +10,9 @@ from turbohtml import Element, Html, Indent, Node
 from watcher.config.model import Watch
 from watcher.extract import markdown, selectors
 from watcher.extract.formats import feed
-from watcher.extract.selection import selected_blocks
 from watcher.extract.kinds import Content
 from watcher.extract.links import Links
+from watcher.extract.selection import selected_blocks
 from watcher.extract.values import Draft, Refusal
 
 _STYLE = Html(xml=True, layout=Indent(), sort_attributes=True)
@@ -50,7 +50,8 @@ def _parse(content: Content) -> turbohtml.Document:
         text = (content.text_declared_as(declaration[1]) if declaration[1] else text)[declaration.end() :]
     if "<!ENTITY" not in text:
         text = _SLIP.sub(_mended, text)
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True)
+    # lxml expands only internal entities, and only within its own limit.
+    parser = etree.XMLParser(no_network=True, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(_CONTROL.sub("", text).strip().encode(), parser)
     except etree.XMLSyntaxError as error:

@@ -1,0 +1,52 @@
+"""Takes a first snapshot of labelled pages through `watcher run`, and counts content lost and chrome kept."""
+
+import json
+import resource
+from collections import Counter
+
+import turbohtml
+
+from benchmarks.corpus import Host, content, in_part, letters, parse_arguments, run_watcher, share, write_watches
+
+# Each page has a server, so they are taken in batches that stay under the limit on open files.
+BATCH = min(250, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 4)
+
+
+def errors_of(labels, html, snapshot):
+    """Each snippet that counts, as its measure, its text and whether the snapshot gets it wrong."""
+    page = letters(turbohtml.parse(html, detect_encoding=True).remove("script, style").text)
+    main_content = letters(labels["main_content"] or "")
+    for snippet in labels["with"]:
+        if (text := letters(snippet)) and text in page:
+            yield "blind", snippet, text not in snapshot
+    for snippet in labels["without"]:
+        if (text := letters(snippet)) and text in page and text not in main_content:
+            yield "leak", snippet, text in snapshot
+
+
+def main():
+    arguments = parse_arguments(__doc__)
+    pages = {path.stem: json.loads(path.read_text()) for path in sorted(arguments.corpus.glob("*.json"))}
+    names = [name for name, labels in pages.items() if in_part(labels["url"], arguments.part)]
+    total, wrong, failed = Counter(), Counter(), 0
+    for start in range(0, len(names), BATCH):
+        hosts = {name: Host(number, pages[name]["url"]) for number, name in enumerate(names[start : start + BATCH])}
+        for name, host in hosts.items():
+            host.file = arguments.corpus / f"{name}.html"
+        write_watches(arguments.archive, {name: host.url for name, host in hosts.items()})
+        failed += list(run_watcher(arguments.archive).values()).count("failed")
+        for name, host in hosts.items():
+            host.server_close()
+            snapshot = content(arguments.archive, name)
+            for measure, snippet, is_wrong in errors_of(pages[name], host.file.read_bytes(), snapshot):
+                total[measure] += 1
+                wrong[measure] += is_wrong
+                if is_wrong and arguments.errors:
+                    print(f"{name}: {measure}: {snippet[:100]!r}")
+    print(f"{len(names)} pages ({arguments.part}), {failed} not read, archive in {arguments.archive}")
+    print("blind:", share(wrong["blind"], total["blind"]))
+    print("leak: ", share(wrong["leak"], total["leak"]))
+
+
+if __name__ == "__main__":
+    main()

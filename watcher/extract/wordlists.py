@@ -1,0 +1,10 @@
+"""Long regular expressions of words and phrases, written over several lines."""
+
+import re
+
+_LAYOUT = re.compile(r"\s*\n\s*(\|) ?|\s*\n\s*| (\|) ")
+
+
+def any_of(phrases: str) -> re.Pattern[str]:
+    """Case does not count. Line breaks and the spaces on both sides of a | are layout; other spaces are meant."""
+    return re.compile(_LAYOUT.sub(lambda match: match[1] or match[2] or "", phrases), re.IGNORECASE)
