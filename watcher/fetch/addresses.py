@@ -5,7 +5,7 @@ import socket
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, reduce
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
 from watcher.errors import UsageError
@@ -25,9 +25,16 @@ class AddressRules:
     # Of an untrusted file, in which spelling an address out counts for nothing.
     untrusted: bool = False
 
+    @classmethod
+    def for_urls(cls, *urls: str, intranet: bool) -> "AddressRules":
+        return reduce(AddressRules.allowing, urls, cls(intranet=intranet))
+
     def allowing(self, url: str) -> "AddressRules":
         """These rules, and the address that the URL spells out, if it does."""
-        host = origin(url).host
+        try:
+            host = origin(url).host
+        except ValueError:
+            return self
         if self.untrusted or not (host == "localhost" or _literal(host)):
             return self
         return replace(self, spelled_hosts=self.spelled_hosts | {_canonical(host)})

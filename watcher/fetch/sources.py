@@ -5,19 +5,19 @@ from dataclasses import replace as with_changes
 from http.cookiejar import CookieJar
 from pathlib import Path
 from typing import Any
-from urllib.parse import urljoin
 
 from msgspec.structs import replace
 
 from watcher.config.model import Watch
-from watcher.config.secrets import VARIABLE, MissingVariable, Redactor, expand, variables_in
+from watcher.config.secrets import MissingVariable, expand
 from watcher.fetch.addresses import AddressRules
 from watcher.fetch.browser import Browser
 from watcher.fetch.command import run_command
 from watcher.fetch.http import Http
-from watcher.fetch.origins import SCHEMES, authorization, origin, same_origin, without_login
+from watcher.fetch.origins import SCHEMES, authorization, origin, without_login
 from watcher.fetch.replies import Failure, Fetched, Reply, Validators
 from watcher.fetch.request import Request
+from watcher.fetch.secrets import Secrets, variables_of
 
 
 class Fetcher:
@@ -33,6 +33,7 @@ class Fetcher:
         self._browser = Browser(self.http)
         # By watch: what its page, or the login in its steps, has set.
         self._cookies: dict[str, CookieJar] = {}
+        self._secrets: dict[str, Secrets] = {}
 
     def close(self) -> None:
         self._browser.close()
@@ -54,7 +55,7 @@ class Fetcher:
             reply = self.http.fetch(request)
         if (watch.download or watch.crawl) and not isinstance(reply, Failure):
             self._cookies[watch.id] = cookies
-        return _redacted(reply, watch)
+        return self._hidden(reply, watch)
 
     def linked(self, watch: Watch, url: str, **options: Any) -> Reply:
         """Another URL, fetched on the watch's behalf. The options are fields of `Request`."""
@@ -71,14 +72,20 @@ class Fetcher:
         cookies = CookieJar()
         for cookie in self._cookies.get(watch.id, ()):
             cookies.set_cookie(cookie)
-        target = _revealed(url, watch, home.url)
+        target = self._secrets_of(watch).revealed_in(url, home.url) if watch.sent_variables else url
         reply = fetch(with_changes(home, url=target, method="GET", body=None, headers_for=home.url, cookies=cookies))
         if isinstance(reply, Fetched) and reply.final_url == target:
             reply = replace(reply, final_url=without_login(url))
-        return _redacted(reply, watch)
+        return self._hidden(reply, watch)
+
+    def _hidden(self, reply: Reply, watch: Watch) -> Reply:
+        return self._secrets_of(watch).hidden_in(reply) if variables_of(watch) else reply
+
+    def _secrets_of(self, watch: Watch) -> Secrets:
+        return self._secrets.get(watch.id) or self._secrets.setdefault(watch.id, Secrets(watch))
 
     def _request(self, watch: Watch) -> Request | Failure:
-        variables = _variables(watch)
+        variables = variables_of(watch)
         if self.untrusted and variables:
             return Failure("refused", f"it needs {variables[0]}, and variables are not read for untrusted files")
         try:
@@ -90,10 +97,12 @@ class Fetcher:
             headers = {name: expand(value) for name, value in watch.headers.items()}
             if (login := authorization(url)) and "authorization" not in map(str.lower, headers):
                 headers["Authorization"] = login
-            rules = AddressRules(untrusted=True) if self.untrusted else AddressRules(intranet=watch.intranet)
+            rules = (
+                AddressRules(untrusted=True) if self.untrusted else AddressRules.for_urls(url, intranet=watch.intranet)
+            )
             return Request(
                 url=without_login(url),
-                rules=rules.allowing(url),
+                rules=rules,
                 timeout=watch.timeout,
                 delay=watch.delay,
                 method=watch.method or ("GET" if watch.body is None else "POST"),
@@ -105,43 +114,3 @@ class Fetcher:
             return Failure("other", str(error))
         except ValueError:
             return Failure("other", "the URL or the proxy is not a valid address", "Check it, and any variable in it.")
-
-
-def redactor_for(watch: Watch) -> Redactor:
-    return Redactor(_variables(watch))
-
-
-def _variables(watch: Watch) -> list[str]:
-    return [*watch.sent_variables, *variables_in([watch.proxy or ""])]
-
-
-def _revealed(link: str, watch: Watch, home: str) -> str:
-    """A link from a page in which secrets were hidden, as the site wrote it. Only that site gets them back."""
-    sent = watch.sent_variables
-    if not sent:
-        return link
-    try:
-        url = urljoin(home, VARIABLE.sub(lambda match: expand(match[0]) if match[1] in sent else match[0], link))
-    except ValueError:
-        return link
-    return url if same_origin(home, url) else link
-
-
-def _redacted(reply: Reply, watch: Watch) -> Reply:
-    if not _variables(watch):
-        return reply
-    redactor = redactor_for(watch)
-    if isinstance(reply, Failure):
-        return replace(reply, cause=redactor.text(reply.cause))
-    reply = replace(reply, moved_to=reply.moved_to and redactor.text(reply.moved_to))
-    if not isinstance(reply, Fetched):
-        return reply
-    validators = f"{reply.validators.etag} {reply.validators.last_modified}"
-    return replace(
-        reply,
-        body=redactor.data(reply.body),
-        final_url=redactor.text(reply.final_url),
-        content_type=redactor.text(reply.content_type),
-        file_name=redactor.text(reply.file_name),
-        validators=reply.validators if redactor.text(validators) == validators else Validators(),
-    )
