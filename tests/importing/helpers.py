@@ -38,4 +38,5 @@ def saved(archive):
 
 
 def words(text):
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"\]\([^)]*\)", "", text)))
+    """Without Markdown, and without the host that makes a link absolute."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"\]\([^)]*\)|```\w*|http://[\d.:]+", "", text)))
