@@ -10,7 +10,7 @@ AUDIT = "audit.md"
 
 Kind = Literal["broken", "missing", "invalid", "could not tell", "moved for good", "listed"]
 # A `file` is a script, a style sheet or the like.
-What = Literal["link", "image", "file", "fragment", "mail", "element", "HTML"]
+What = Literal["link", "image", "file", "fragment", "mail", "element", "HTML", "page"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 # What is surely wrong. Owners hear when one of these comes or goes.
 FAULTS: tuple[Kind, ...] = ("broken", "missing", "invalid")
