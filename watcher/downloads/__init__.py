@@ -1,0 +1,1 @@
+"""Keeps and watches the files that a page links to."""

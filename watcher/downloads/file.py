@@ -1,0 +1,180 @@
+"""Checks one linked file against what its folder holds: by its text where it has any, and otherwise by its hash."""
+
+import hashlib
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from watcher.archive.layout import ABOUT, CONTENT, FORMAT, About, Blob, encode_about
+from watcher.archive.state import Seen
+from watcher.check.document import Document
+from watcher.check.snapshot import Snapshot
+from watcher.check.values import Examined, Tools, Version
+from watcher.config.model import Watch
+from watcher.downloads.links import Link
+from watcher.downloads.names import safe_name
+from watcher.downloads.store import Store
+from watcher.downloads.transfer import Transfer, download
+from watcher.extract.markdown import escape
+from watcher.fetch.replies import Failure, Fetched, NotModified, Reply
+from watcher.fetch.secrets import redactor_for
+from watcher.text import one_line
+
+# Well under the size at which code hosts warn, let alone refuse.
+LARGEST_IN_GIT = 25_000_000
+# In place of a fingerprint of reading rules, so that neither new rules nor an upgrade fetch such a file again.
+_BY_HASH = "hash"
+_A_PAGE = Failure("unreadable", "a web page came instead of the file")
+
+
+class LinkedFile:
+    def __init__(self, watch: Watch, folder: str, link: Link, pattern: str, tools: Tools, store: Store | None) -> None:
+        self.watch, self.folder, self.link, self.pattern = watch, folder, link, pattern
+        self.tools, self.store = tools, store
+        self.bytes_recorded = 0
+
+    def examine(self, files: Mapping[str, Blob], seen: Seen | None) -> Examined:
+        self.snapshot = Snapshot(files, self.tools.blobs)
+        seen = seen if seen and seen.about == files.get(ABOUT) else None
+        if restated := self._restated():
+            self.snapshot = self.snapshot.after(restated[0].files)
+            seen = seen and replace(seen, about=self.snapshot.files[ABOUT])
+        # Rules that pick a part of the page were not written for its files.
+        rules = replace(self.watch, content="auto", select=(), remove=(), keep_lines=(), sort=False)
+        # The folder names the document, since its URL may carry a signature that is never the same.
+        self.document = Document(rules, self.snapshot.files, seen, self.tools, self.folder)
+        examined = self._examine(seen)
+        return replace(examined, versions=restated + examined.versions)
+
+    def _restated(self) -> tuple[Version, ...]:
+        about = self.snapshot.about
+        now = about and replace(about, pattern=self.pattern, private=self.watch.is_private)
+        if not now or now == about:
+            return ()
+        files = {ABOUT: self.tools.blobs.write(encode_about(now))}
+        return (Version("rebaselined", "", files, announced=now.announced),)
+
+    def _examine(self, seen: Seen | None) -> Examined:
+        known = seen if seen and seen.fingerprint in (_BY_HASH, self.document.fingerprint) else None
+        with download(self.tools, self.watch, self.link.url, known.validators if known else None) as transfer:
+            if isinstance(transfer, NotModified | Failure):
+                return Examined(reply=transfer, seen=seen)
+            if known and known.sha256 == transfer.sha256:
+                seen = replace(known, validators=transfer.reply.validators, held=False)
+                return Examined(reply=transfer.reply, seen=seen)
+            about = self.snapshot.about
+            if transfer.is_page_in_place_of(self.link.name, about.media_type if about else None):
+                return Examined(reply=_A_PAGE, seen=seen)
+            by_text = self._by_text(transfer) if transfer.has_text and transfer.size <= LARGEST_IN_GIT else None
+            return by_text or self._by_hash(transfer)
+
+    def _by_text(self, transfer: Transfer) -> Examined | None:
+        first, seen, old = self._hidden(transfer), self.document.seen, self.snapshot.about
+        replies = [first]
+        examined = self.document.examine(lambda _: replies.pop() if replies else self._again())
+        if isinstance(examined.reply, Failure):
+            # What cannot be read may be cut off. If the next check agrees, it is rather encrypted or damaged.
+            had_text = old is not None and old.fingerprint != _BY_HASH
+            if transfer.content.kind != "html" and (not had_text or (seen and seen.held)):
+                return None
+            seen = seen or Seen(about=self.snapshot.files.get(ABOUT, ""), fingerprint="")
+            return replace(examined, seen=replace(seen, held=True))
+        redactor = redactor_for(self.watch)
+        texts = (self.snapshot.after(version.files).text for version in examined.versions)
+        if any(redactor.text(text) != text for text in texts):
+            return self._by_hash(transfer, is_secret=True)
+        versions = [self._with_original(version, first) for version in examined.versions]
+        assert examined.seen
+        if not versions and old and self._is_other_copy(transfer, examined.seen, old):
+            about = replace(old, sha256=examined.seen.sha256, size=len(first.body), fetched=self.tools.now)
+            same_text = {ABOUT: self.tools.blobs.write(encode_about(about))}
+            versions = [self._with_original(Version("minor", "", same_text, announced=old.announced), first)]
+        newest = versions[-1].files[ABOUT] if versions else None
+        seen = replace(examined.seen, about=newest or examined.seen.about)
+        return Examined(reply=transfer.reply, seen=seen, versions=tuple(versions))
+
+    def _is_other_copy(self, transfer: Transfer, seen: Seen, old: About) -> bool:
+        """Whether the stored copy must follow although the text is the same. Pages and PDFs often differ each time."""
+        is_steady = transfer.content.kind not in ("html", "pdf") and not seen.unsteady and not self.watch.ignore
+        return is_steady and seen.sha256 != old.sha256
+
+    def _again(self) -> Reply:
+        with download(self.tools, self.watch, self.link.url, None) as transfer:
+            if not isinstance(transfer, Transfer):
+                return transfer
+            return self._hidden(transfer) if transfer.size <= LARGEST_IN_GIT else NotModified()
+
+    def _hidden(self, transfer: Transfer) -> Fetched:
+        reply = transfer.in_memory()
+        return replace(reply, body=redactor_for(self.watch).data(reply.body))
+
+    def _with_original(self, version: Version, reply: Fetched) -> Version:
+        """A page's snapshot keeps a trimmed source. A download keeps the file itself, under its own name."""
+        snapshot, old = self.snapshot.after(version.files), self.snapshot.about
+        about = snapshot.about
+        assert about
+        if about.sha256 == hashlib.sha256(reply.body).hexdigest():
+            about = replace(about, url=self.link.url, source=self._name(reply), source_type=reply.content_type)
+            source: Blob | None = self.tools.blobs.write(reply.body)
+            self.bytes_recorded += len(reply.body)
+        else:
+            assert old
+            about = replace(about, source=old.source, source_type=old.source_type)
+            source = self.snapshot.files.get(old.source or "")
+        about = replace(about, pattern=self.pattern, title=self._title(reply))
+        return replace(version, files=self._files(about, snapshot.files[CONTENT], source))
+
+    def _by_hash(self, transfer: Transfer, *, is_secret: bool = False) -> Examined:
+        reply, old = transfer.reply, self.snapshot.about
+        versions: tuple[Version, ...] = ()
+        if not old or old.sha256 != transfer.sha256:
+            # Hiding a secret would damage such a file, so it stays out of git instead.
+            in_git = transfer.size <= LARGEST_IN_GIT and not (
+                is_secret or transfer.holds_secret(redactor_for(self.watch))
+            )
+            event = "changed" if old else "rebaselined" if self.snapshot.files else "new"
+            versions = (Version(event, "", self._stored_by_hash(transfer, in_git)),)  # type: ignore[arg-type]
+        about = versions[0].files[ABOUT] if versions else self.snapshot.files[ABOUT]
+        seen = Seen(about=about or "", fingerprint=_BY_HASH, validators=reply.validators, sha256=transfer.sha256)
+        return Examined(reply=reply, seen=seen, versions=versions)
+
+    def _stored_by_hash(self, transfer: Transfer, in_git: bool) -> dict[str, Blob | None]:
+        reply, name, source = transfer.reply, self._name(transfer.reply), None
+        about = About(
+            format=FORMAT,
+            url=self.link.url,
+            final_url=reply.final_url,
+            title=self._title(reply),
+            media_type=transfer.content.media_type,
+            fetched=self.tools.now,
+            sha256=transfer.sha256,
+            size=transfer.size,
+            source=name if in_git else None,
+            source_type=reply.content_type,
+            fingerprint=_BY_HASH,
+            request=self.document.request,
+            private=self.watch.is_private,
+            pattern=self.pattern,
+        )
+        text = f"{escape(about.title)}\n\n- Size: {about.size:,} bytes\n- SHA-256: {about.sha256}\n"
+        content = self.tools.blobs.write(text.encode())
+        if in_git:
+            transfer.file.seek(0)
+            source = self.tools.blobs.write_stream(transfer.file, transfer.size)
+            self.bytes_recorded += transfer.size
+        elif self.store:
+            self.store.put(self.folder, name, transfer.file)
+        return self._files(about, content, source)
+
+    def _files(self, about: About, content: Blob, source: Blob | None) -> dict[str, Blob | None]:
+        if about.source and self.store:
+            self.store.drop(self.folder)
+        files: dict[str, Blob | None] = dict.fromkeys(self.snapshot.files)
+        files |= {about.source: source} if about.source else {}
+        return files | {CONTENT: content, ABOUT: self.tools.blobs.write(encode_about(about))}
+
+    def _title(self, reply: Fetched) -> str:
+        return one_line(reply.file_name or self.link.name, 200) or "file"
+
+    def _name(self, reply: Fetched) -> str:
+        return safe_name(self._title(reply))

@@ -1,0 +1,79 @@
+"""One download, on disk."""
+
+import hashlib
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import BinaryIO
+
+from msgspec.structs import replace
+
+from watcher.check.values import Tools
+from watcher.config.model import Watch
+from watcher.config.secrets import Redactor
+from watcher.extract.kinds import Content
+from watcher.extract.values import Source
+from watcher.fetch.replies import Failure, Fetched, NotModified, Validators
+
+MAX_BYTES = 2_000_000_000
+_CHUNK, _LONGEST_SECRET = 1 << 22, 1 << 16
+_PAGE_NAME = re.compile(r"[^.]*|.*\.(\w?html?|php|aspx?|jsp|cgi|cfm|\d+)", re.IGNORECASE | re.DOTALL)
+
+
+class Transfer:
+    def __init__(self, reply: Fetched, file: BinaryIO) -> None:
+        self.reply, self.file = reply, file
+        self.size = file.tell()
+        file.seek(0)
+        self._start = file.read(4096)
+        self.content = Content(Source(self._start, "", reply.content_type))
+
+    @cached_property
+    def sha256(self) -> str:
+        digest = hashlib.sha256()
+        for chunk in self._chunks():
+            digest.update(chunk)
+        return digest.hexdigest()
+
+    @property
+    def has_text(self) -> bool:
+        """Whether its words are what matters. An SVG file can change without any."""
+        return self.content.kind != "file" and b"<svg" not in self._start[:1024].partition(b"<html")[0]
+
+    def is_page_in_place_of(self, name: str, media_type: str | None) -> bool:
+        """Whether a login form or an error page came instead of the file."""
+        if Content(Source(self._start, "")).kind != "html" or self.content.kind != "html":
+            return False
+        return "html" not in media_type if media_type else not _PAGE_NAME.fullmatch(name)
+
+    def holds_secret(self, redactor: Redactor) -> bool:
+        tail = b""
+        for chunk in self._chunks():
+            if redactor.data(window := tail + chunk) != window:
+                return True
+            tail = chunk[-_LONGEST_SECRET:]
+        return False
+
+    def in_memory(self) -> Fetched:
+        self.file.seek(0)
+        return replace(self.reply, body=self.file.read())
+
+    def _chunks(self) -> Iterator[bytes]:
+        self.file.seek(0)
+        while chunk := self.file.read(_CHUNK):
+            yield chunk
+
+
+@contextmanager
+def download(
+    tools: Tools, watch: Watch, url: str, validators: Validators | None
+) -> Iterator[Transfer | NotModified | Failure]:
+    # The system's temporary folder is often in memory. A file without a name is gone however the process ends.
+    with tempfile.TemporaryFile(dir=tools.scratch) as file:
+        reply = tools.fetcher.linked(watch, url, sink=file, validators=validators, max_bytes=MAX_BYTES)
+        if not isinstance(reply, Fetched):
+            yield reply
+        else:
+            yield Transfer(reply, file) if file.tell() else Failure("unreadable", "the file is empty")
