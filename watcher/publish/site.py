@@ -1,111 +1,96 @@
-"""Builds the site from the archive."""
+"""Builds the site from the archive. The cost follows what changed, and the result is that of a build from nothing."""
 
-from datetime import UTC, datetime
-from importlib.resources import files
+import hashlib
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
 import markdown
-import nh3
-from feedgen.feed import FeedGenerator
-from markupsafe import Markup
+from msgspec import DecodeError
 
-from watcher.archive.history import ANNOUNCED, Change, History
-from watcher.archive.layout import ABOUT, CONTENT, About
+from watcher.archive.blobs import MissingBlob
+from watcher.archive.history import History
 from watcher.archive.state import State
-from watcher.compare.diff import Hunk
 from watcher.config.model import Config
-from watcher.files import replace_file, untracked_folder
-from watcher.publish import urls
+from watcher.errors import WatcherError
+from watcher.files import untracked_folder
+from watcher.publish import budget, change_pages, feeds, overview, urls, watch_pages
 from watcher.publish.address import site_url
-from watcher.templating import templates
-from watcher.text import one_line
+from watcher.publish.context import Site
+from watcher.publish.index import FOLDER, Index
+from watcher.publish.output import Page, Part, write
+from watcher.publish.profiles import profiles
+from watcher.publish.reading import catch_up
+from watcher.publish.subscribe import subscription_files
 
-_RECENT = 100
-_MANIFEST = ".written"
-
-
-class Page(NamedTuple):
-    id: str
-    title: str
-    about: About
-    changes: list[Change]
+_PACKAGE = Path(__file__).parent
+_STATIC = ("style.css", "text.css", "site.js", "icon.svg")
+_CODE = ("publish/*.py", "publish/templates/*", "compare/*.py", "github/links.py", "archive/layout.py", "text.py")
 
 
-def build_site(config: Config, history: History, state: State) -> Path:
+def build_site(config: Config, history: History, state: State, complain: Callable[[str], object] = print) -> Path:
+    """`complain` hears of what the user should mend. The site is built all the same."""
     folder = untracked_folder(history.repository.root / urls.SITE)
-    everything = history.after(None)
-    pages = _public_pages(config, history, everything)
-    news = [change for change in reversed(everything) if change.watch_id in pages and change.event in ANNOUNCED]
-    output = {"style.css": files(__package__).joinpath("static/style.css").read_bytes()}
-
-    def render(path: str, template: str, **values: object) -> None:
-        shared = {"config": config, "urls": urls, "root": "../" * path.count("/"), "pages": pages}
-        output[path] = templates(__package__).get_template(template).render(shared | values).encode()
-
-    render(urls.HOME, "home.html", news=news[:_RECENT], state=state)
-    for page in pages.values():
-        text = _rendered(history.text(history.blob_at(history.tip, page.id, CONTENT)))
-        render(urls.watch_page(page.id), "watch.html", page=page, text=text)
-        for change in page.changes:
-            render(urls.change_page(change), "change.html", page=page, change=change, hunks=_hunks(history, change))
-    output[urls.FEED] = _feed(config, history, pages, news)
-    _write(folder, output)
+    site = Site(config, history, folder, _code_stamp())
+    try:
+        problems = _build(site, config, state)
+    except MissingBlob:
+        # A page of old is due again, and a shallow clone lacks its texts.
+        if not history.repository.deepen():
+            raise
+        problems = _build(site, config, state)
+    except (sqlite3.DatabaseError, DecodeError):
+        shutil.rmtree(folder / FOLDER)
+        try:
+            problems = _build(site, config, state)
+        except sqlite3.DatabaseError as error:
+            raise WatcherError(f"{folder / FOLDER}: {error}. Mend that and run again.") from None
+    for problem in problems:
+        complain(problem)
     return folder
 
 
-def _public_pages(config: Config, history: History, changes: list[Change]) -> dict[str, Page]:
-    watches = {watch.id: watch for watch in config.watches}
-    pages: dict[str, Page] = {}
-    for change in changes:
-        if change.watch_id not in pages:
-            watch = watches.get(change.watch_id)
-            about = history.read_about(history.blob_at(history.tip, change.watch_id, ABOUT))
-            if not about or (watch.is_private if watch else about.private):
-                continue
-            title = one_line((watch and watch.title) or about.title or about.url)
-            pages[change.watch_id] = Page(change.watch_id, title, about, [])
-        pages[change.watch_id].changes.append(change)
-    return pages
+def _build(site: Site, config: Config, state: State) -> list[str]:
+    (site.folder / FOLDER).mkdir(exist_ok=True)
+    with closing(Index(site.folder / FOLDER / "index.db")) as index:
+        unused = catch_up(index, config, site.history, site.code)
+        blocked = write(site, index, _parts(site, index, config, state))
+    return [
+        *(
+            f"withhold: {entry!r} names no watch, page or change, so it keeps nothing off the site. "
+            "Write an id, a URL, or the address of a page on the site."
+            for entry in unused
+        ),
+        *(
+            f"{urls.SITE}/{path} was not written, since a file and a folder would share a name. "
+            "Move what is in the way or, if it belongs to a removed watch, add that to `withhold`."
+            for path in blocked[:1]
+        ),
+    ]
 
 
-def _hunks(history: History, change: Change) -> list[Hunk]:
-    versions = change.documents.get("")
-    return history.diff(versions).hunks() if versions and versions.old else []
+def _parts(site: Site, index: Index, config: Config, state: State) -> Iterator[Part]:
+    watches, allowance = profiles(config, state, index.cards), budget.allowance(index, config.site_budget_mb)
+    files = {name: (_PACKAGE / "static" / name).read_bytes() for name in _STATIC} | subscription_files(config)
+    yield Part("static", None, lambda: (Page(path, _as_it_is, (data,)) for path, data in files.items()))
+    # Pages are written in this order, so that a list never links to what is not there yet.
+    for watch in watches:
+        yield from change_pages.parts(index, watch, allowance.dropped_diffs.get(watch.id, 0))
+        yield from watch_pages.parts(index, watch, allowance.copy_bits)
+    yield from feeds.parts(index, watches, site_url(config, site.history.repository.root))
+    yield from overview.parts(index, watches, state)
 
 
-def _rendered(text: str) -> Markup:
-    converter = markdown.Markdown(extensions=["tables"])
-    converter.ESCAPED_CHARS += "<&~="
-    converter.preprocessors.deregister("html_block")
-    converter.inlinePatterns.deregister("html")
-    return Markup(nh3.clean(converter.convert(text.replace("\\<", "&lt;")), tags=nh3.ALLOWED_TAGS - {"img"}))
+def _as_it_is(site: Site, path: str, data: bytes) -> bytes:
+    return data
 
 
-def _feed(config: Config, history: History, pages: dict[str, Page], news: list[Change]) -> bytes:
-    base, title = site_url(config, history.repository.root), one_line(config.title) or "watcher"
-    feed = FeedGenerator()
-    feed.id(urls.permanent_id("feed", news[-1].name if news else ""))
-    feed.title(title)
-    feed.author(name=title)
-    feed.link([{"href": base + urls.FEED, "rel": "self"}, {"href": base, "rel": "alternate"}])
-    feed.updated(news[0].time if news else datetime.fromtimestamp(0, UTC))
-    for change in news[:_RECENT]:
-        entry = feed.add_entry(order="append")
-        entry.id(urls.permanent_id(change.watch_id, change.name))
-        entry.title(f"{pages[change.watch_id].title}: {change.summary or 'first snapshot'}")
-        entry.updated(change.time)
-        entry.link(href=base + urls.change_page(change))
-        content = templates(__package__).get_template("diff.html").render(hunks=_hunks(history, change))
-        entry.content(content or "<p>First snapshot.</p>", type="html")
-    return bytes(feed.atom_str(pretty=True))
-
-
-def _write(folder: Path, output: dict[str, bytes]) -> None:
-    manifest = folder / _MANIFEST
-    for path in set(manifest.read_text().splitlines() if manifest.exists() else ()) - output.keys():
-        (folder / path).unlink(missing_ok=True)
-    replace_file(manifest, "\n".join(sorted(output)).encode())
-    for path, data in output.items():
-        if not (folder / path).exists() or (folder / path).read_bytes() != data:
-            replace_file(folder / path, data)
+def _code_stamp() -> str:
+    """Changes with the code and templates that shape the pages."""
+    digest = hashlib.sha256(markdown.__version__.encode())
+    for pattern in _CODE:
+        for path in sorted(_PACKAGE.parent.glob(pattern)):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()

@@ -1,0 +1,114 @@
+"""Follows one watch through its commits: its documents, its changes as the site tells them, and its blame."""
+
+from watcher.archive.history import Change, History, Versions
+from watcher.archive.layout import ABOUT, CONTENT, Blob, join
+from watcher.compare.diff import Diff
+from watcher.compare.lines import lines_of
+from watcher.publish import budget, digest
+from watcher.publish.records import UNDATED, Card, Contents, Details, Document, Edit, Entry, Item, title_of, week_of
+from watcher.publish.visibility import Visibility
+from watcher.text import one_line
+
+ACTIVE_WEEKS = 26
+_BASELINES = ("new", "baseline", "rebaselined")
+
+
+class Chronicle:
+    def __init__(self, watch_id: str, card: Card, contents: Contents, history: History, visibility: Visibility) -> None:
+        self.watch_id, self.card, self.contents = watch_id, card, contents
+        self._history, self._visibility = history, visibility
+
+    def add(self, change: Change) -> Entry | None:
+        """Take in the next change. It has no entry if it may not be shown."""
+        self.card.revision += 1
+        was_sealed = self.card.is_sealed
+        is_withheld = self._visibility.hides_change(self.watch_id, change.name)
+        folders = sorted({path.rpartition("/")[0] for path in change.files if path.endswith((ABOUT, CONTENT))})
+        is_listed = not (is_withheld or change.event in _BASELINES)
+        updates = [self._update(change, folder, is_listed) for folder in folders]
+        edits = [edit for edit in updates if edit and edit.old != edit.new]
+        if edits and not edits[0].folder:
+            self._blame(edits[0], UNDATED if is_withheld else self.card.changes)
+        page = self.contents.documents.get("")
+        if is_withheld or self.card.is_sealed or page is None or (updates and not any(updates)):
+            return None
+        listed = [edit for edit in edits if is_listed or not edit.folder]
+        listed.sort(key=lambda edit: (bool(edit.folder), edit.verb, title_of(edit.about).casefold()))
+        details = Details(change.commit, page.about, listed, len(edits) - len(listed))
+        # A commit's subject may speak of a document that is withheld, or of a version that was private.
+        is_whole = all(updates) and not was_sealed
+        return self._entry(change, details, change.summary if is_whole else "")
+
+    def finish(self) -> set[int]:
+        """Returns the entries of `withhold` that were used."""
+        card, page = self.card, self.contents.documents.get("")
+        if page:
+            card.title, card.url, card.gone = one_line(page.about.title, 200), page.about.url, page.about.gone
+            text = self._history.text(page.text)
+            card.fixed_weight, card.copy_weights = budget.watch_weights(card, self.contents, len(text.encode()))
+        card.activity = dict(sorted(card.activity.items())[-ACTIVE_WEEKS:])
+        return self._visibility.used
+
+    def _update(self, change: Change, folder: str, is_listed: bool) -> Edit | None:
+        """`None` if this version of the document may not be shown."""
+        documents = self.contents.documents
+        known, texts = documents.get(folder), change.files.get(join(folder, CONTENT))
+        if texts and not texts.new:
+            documents.pop(folder, None)
+            return Edit(folder, known.about, known.text, None) if known and not self.card.is_sealed else None
+        about = self._history.about(change, folder)
+        is_hidden = about is None or self._visibility.hides_version(self.watch_id, folder, about)
+        if about and about.private:
+            self.card.is_opened = self._visibility.opens(self.watch_id)
+        if not folder:
+            self.card.is_sealed = is_hidden
+        if about is None or is_hidden or self.card.is_sealed:
+            return None
+        text = self._blob(change, join(folder, CONTENT))
+        if text is None:
+            return None
+        source = about.source and self._blob(change, join(folder, about.source))
+        changed = change.name if is_listed and texts else known.changed if known else ""
+        documents[folder] = Document(about, text, source, change.commit, changed)
+        return Edit(folder, about, known.text if known else None, text)
+
+    def _blob(self, change: Change, path: str) -> Blob | None:
+        if versions := change.files.get(path):
+            return versions.new
+        return self._history.blob_at(change.commit, self.watch_id, path)
+
+    def _blame(self, edit: Edit, number: int) -> None:
+        if edit.old:
+            self.contents.origins = _traced(self._diff(edit), self.contents.origins, number)
+        else:
+            self.contents.origins = [number] * len(lines_of(self._history.text(edit.new)))
+
+    def _entry(self, change: Change, details: Details, summary: str) -> Entry:
+        card = self.card
+        told = digest.describe(change.event, summary, details, self._diff, is_first=not card.changes)
+        title = one_line(title_of(details.about, self.watch_id), 200)
+        item = Item(self.watch_id, card.changes, change.name, change.event, title, *told.for_lists)
+        weight = budget.diff_weight(details.edits, self._diff)
+        card.changes += 1
+        card.news += item.is_news
+        card.diff_weight += weight
+        if change.event in ("changed", "minor"):
+            card.last_changed = change.name
+            week = week_of(change.time)
+            card.activity[week] = card.activity.get(week, 0) + 1
+        return Entry(item, details, told.feed_markup, weight)
+
+    def _diff(self, edit: Edit) -> Diff:
+        return self._history.diff(Versions(edit.old, edit.new))
+
+
+def _traced(diff: Diff, origins: list[int], number: int) -> list[int]:
+    """A line keeps its origin when it moves, and when only its numbering or heading level changes."""
+    earlier = iter(origins)
+    rows = [(row, next(earlier) if row.before else number) for row in diff.rows]
+    moved = {row.old: origin for row, origin in rows if row.move and row.before}
+    return [
+        moved[row.new] if row.move else origin if row.before and row.before.body == row.after.body else number
+        for row, origin in rows
+        if row.after
+    ]

@@ -1,0 +1,90 @@
+"""Atom feeds for everything and for each watch, tag and person, and the lists of them."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from watcher.archive.commits import time_of
+from watcher.publish import urls
+from watcher.publish.context import Site
+from watcher.publish.index import Index
+from watcher.publish.output import Page, Part
+from watcher.publish.overview import titled
+from watcher.publish.profiles import Profile
+from watcher.publish.records import Item
+
+# A feed holds at least this many entries, and all those of its latest runs.
+_ENTRIES, _ENTRIES_OF_A_WATCH, _RUNS = 100, 20, 3
+
+
+class Feed(NamedTuple):
+    path: str
+    # What it is about. Nothing, for the feed of everything.
+    subject: str
+    page: str
+
+
+def parts(index: Index, watches: list[Profile], base: str) -> Iterator[Part]:
+    yield _part(index, base, Feed(urls.FEED, "", urls.HOME), watches, _ENTRIES)
+    tags: dict[str, list[Profile]] = {}
+    people: dict[str, list[Profile]] = {}
+    for watch in watches:
+        yield _part(index, base, _of_watch(watch), [watch], _ENTRIES_OF_A_WATCH)
+        for groups, names in ((tags, watch.tags), (people, watch.people)):
+            for name in names:
+                groups.setdefault(name, []).append(watch)
+    by_tag = [(Feed(urls.tag_feed(tag), tag, urls.WATCHES), group) for tag, group in sorted(tags.items())]
+    by_person = [(Feed(urls.person_feed(name), name, urls.WATCHES), group) for name, group in sorted(people.items())]
+    for feed, group in by_tag + by_person:
+        yield _part(index, base, feed, group, _ENTRIES)
+    lists = [[(feed, len(group)) for feed, group in each] for each in (by_tag, by_person)]
+    each_watch = [_of_watch(watch) for watch in watches if watch.state != "removed"]
+    pages = Page(urls.FEEDS, _feeds_page, (*lists,)), Page(urls.OPML, _opml, (base, *lists, each_watch))
+    yield Part("feed lists", None, lambda: pages)
+
+
+def _of_watch(watch: Profile) -> Feed:
+    return Feed(urls.watch_feed(watch.id), watch.title, urls.watch_page(watch.id))
+
+
+def _part(index: Index, base: str, feed: Feed, watches: list[Profile], least: int) -> Part:
+    origin = index.status.origin
+
+    def pages() -> Iterator[Page]:
+        titles = {watch.id: watch.own_title for watch in watches if watch.own_title}
+        found = index.feed([watch.id for watch in watches] if feed.subject else None, least, _RUNS)
+        yield Page(feed.path, _atom, (base, origin, feed, [(titled(item, titles), markup) for item, markup in found]))
+
+    key = base, origin, feed, [(watch.id, watch.own_title, index.cards[watch.id].news) for watch in watches]
+    return Part(f"feed {feed.path}", key, pages)
+
+
+def _atom(site: Site, path: str, base: str, origin: str, about: Feed, entries: list[tuple[Item, str]]) -> bytes:
+    from feedgen.feed import FeedGenerator
+
+    feed = FeedGenerator()
+    feed.id(urls.permanent_id("feed", origin, *([path] if about.subject else [])))
+    feed.title(f"{about.subject} · {site.title}" if about.subject else site.title)
+    feed.generator("watcher")
+    feed.author(name=site.title)
+    feed.link([{"href": base + path, "rel": "self"}, {"href": base + about.page, "rel": "alternate"}])
+    feed.updated(entries[0][0].time if entries else time_of(origin) if origin else datetime.fromtimestamp(0, UTC))
+    for item, markup in entries:
+        entry = feed.add_entry(order="append")
+        entry.id(urls.permanent_id(item.watch_id, item.name))
+        entry.title(f"{item.title}: {item.summary}")
+        entry.updated(item.time)
+        entry.link(href=base + urls.change_page(item))
+        entry.content(markup, type="html")
+    return bytes(feed.atom_str(pretty=True))
+
+
+def _feeds_page(site: Site, path: str, tags: list[tuple[Feed, int]], people: list[tuple[Feed, int]]) -> bytes:
+    return site.html(path, "feeds.html", tags=tags, people=people)
+
+
+def _opml(
+    site: Site, path: str, base: str, tags: list[tuple[Feed, int]], people: list[tuple[Feed, int]], watches: list[Feed]
+) -> bytes:
+    groups = {"Tags": [feed for feed, _ in tags], "People": [feed for feed, _ in people], "Watches": watches}
+    return site.html(path, "opml.xml", base=base, groups=groups)
