@@ -19,6 +19,7 @@ from watcher.check.values import Job, Result, Tools
 from watcher.clock import now
 from watcher.config.load import parse, read_text
 from watcher.config.model import Watch
+from watcher.downloads.allowance import within_one_push
 from watcher.errors import UsageError, WatcherError
 from watcher.fetch.addresses import allowed_networks
 from watcher.fetch.sources import Fetcher
@@ -127,6 +128,8 @@ class Run:
             self.report.problems += delivery.problems
 
     def _commit(self, results: Sequence[Result]) -> None:
+        if self.remote:
+            results = within_one_push(self.repository, results)
         steps = [step for result in results for step in result.steps]
         commits.record(self.repository, self.repository.tip(), steps, self.started)
         state = self.state

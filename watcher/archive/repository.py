@@ -132,6 +132,16 @@ class Repository:
                 found[owned[0]][owned[1]] = blob
         return found
 
+    def sizes(self, blobs: Iterable[Blob]) -> dict[Blob, int]:
+        """Uncompressed, since a delta's base may not be on the remote."""
+        feed = "".join(f"{blob}\n" for blob in blobs).encode()
+        lines = self.git("cat-file", "--batch-check=%(objectname) %(objectsize)", feed=feed).splitlines()
+        return {blob: int(size) for blob, size in map(str.split, lines)}
+
+    def unpushed_size(self) -> int:
+        tip = self.tip()
+        return int(self.git("rev-list", "--disk-usage", "--objects", tip, "--not", "--remotes")) if tip else 0
+
     def deepen(self, commits: int | None = None) -> bool:
         """Fetch more history, or all of it, into a shallow clone. False if there is no more to get."""
         boundary = self.common_dir / "shallow"

@@ -25,7 +25,9 @@ def check_all(jobs: list[Job], make_tools: Callable[[], Tools]) -> Iterator[Resu
     count = min(os.cpu_count() or 1, MAX_PROCESSES, 1 + len(jobs) // _JOBS_WORTH_A_PROCESS)
     shares: list[list[Job]] = [[] for _ in range(count)]
     for queue in by_host(jobs):
-        min(shares, key=len).extend(queue)
+        # One process has the run's one browser.
+        needs_browser = any(job.watch.uses_browser for job in queue)
+        (shares[0] if needs_browser else min(shares, key=len)).extend(queue)
     waiting = [share for share in shares if share]
     running: dict[Connection, _Worker] = {}
     try:
