@@ -31,7 +31,7 @@ def job(tmp_path):
         ("filter: [{xpath: body}]", {"select": ["/*/body"]}),
         ("filter: [{css: {selector: 'a|entry a|title', method: xml}}]", {"select": ["entry title"]}),
         ("filter: [{grep: 'href=.*zip'}]", {"content": "source", "keep_lines": ["href=.*zip"]}),
-        ("filter: [html2text, {grepi: '(?i)^ad'}]", {"ignore": ["^.*(?i:^ad).*$"]}),
+        ("filter: [html2text, {grepi: '(?i)^ad'}]", {"ignore": [r"^(?!.*\]\().*(?i:^ad).*$"]}),
         ("filters: [{jq: '.a[0] | {b, c}'}]", {"select": ["$.a[0].b", "$.a[0].c"]}),
         ("""filters: [{jq: '.[]."x-y"?'}]""", {"select": ['$[*]["x-y"]']}),
         ("name: 1.10\ntags: no, 007", {"title": "1.10", "tags": ["no", "007"]}),
@@ -58,7 +58,7 @@ def test_what_is_translated_whole(job, lines, keys):
         ("filter:\n  - css: #main\n  - html2text", {}, {"filter css"}),
         ("filter: [{css: a}, {shellpipe: rev}, {grep: b}]", {"select": ["a"]}, {"filter shellpipe", "filter grep"}),
         ("filter: [{css: 'a['}]", {}, {"select"}),
-        ("filter: [html2text, {grepi: '('}, {grepi: x}]", {"ignore": ["^.*(?:x).*$"]}, {"ignore"}),
+        ("filter: [html2text: pyhtml2text, {grepi: '('}, {grepi: x}]", {"ignore": ["^.*(?:x).*$"]}, {"ignore"}),
         ("filter: [html2text, {re.sub: '^.*'}]", {}, {"filter re.sub"}),
         (r"filter: [html2text, {re.sub: {pattern: 'v(\d)', repl: '\1'}}]", {}, {"filter re.sub"}),
         ("filter: [{html2text: {method: lynx, width: 80}}]", {}, {"filter html2text: width"}),
@@ -118,6 +118,9 @@ def test_filter_chains_mean_what_they_meant(archive, web, tmp_path):
         "[{xpath: //div}, {css: 'p:first-child'}]": "One",
         "[{css: main > p}, html2text, {re.sub: 'Price: '}]": "12",
         "[{grep: href}]": "a href x zip Get a",
+        "[html2text, {grepi: 'zip|Price'}]": "One Two Get",
+        "[html2text, {grepi: Get}]": "One Two Price 12",
+        "[html2text: pyhtml2text, {grepi: 'x.zip'}]": "One Two Price 12",
     }
     jobs = (f"url: {web.url(f'/{number}')}\nfilter: {chain}" for number, chain in enumerate(chains))
     web["/4"] = '<p>One</p>\n<a href="x.zip">Get</a>\n<p>Two</p>'

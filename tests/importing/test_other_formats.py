@@ -39,7 +39,7 @@ def test_the_older_layout_of_changedetection(tmp_path):
     assert (old["select"], old["tags"], old["every"]) == (["#x"], ["a", "b"], "1h 30m")
     assert (old["headers"], old.get("body")) == ({"Accept": "text/html"}, None)
     assert (raw["content"], raw["paused"], raw["proxy"]) == ("source", True, "http://proxy:3128")
-    assert (raw["tags"], raw["ignore"]) == (["auto"], [r"^.*(?i:1\.5).*$"])
+    assert (raw["tags"], raw["ignore"]) == (["auto"], [r"^(?!.*\]\().*(?i:1\.5).*$"])
     assert (data["select"], data["paused"]) == (["$.a[*]", "$.b"], True)
     assert omitted(plan) == {"processor", "proxy", "settings.requests.jitter_seconds"}
     assert [draft.place for draft in plan.skipped] == ["watch uuid3"]

@@ -88,6 +88,8 @@ def translate_steps(raw: object, draft: Draft) -> None:
         }
         if operation in translations:
             steps.append(translations[operation])
+            if operation.endswith("checkbox"):
+                draft.omit(f"browser step {operation!r}", "it is now a click, whatever state the box is in.")
         elif operation == "Remove elements":
             draft.add("remove", selector)
         elif operation == "Wait for seconds":

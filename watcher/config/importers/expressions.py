@@ -73,9 +73,13 @@ def literal(words: str) -> str:
     return re.sub(r"([\\.^$*+?{}\[\]|()])", r"\\\1", words)
 
 
-def whole_line(pattern: str) -> str:
-    """For `ignore`: hides every line that the pattern is found in."""
-    return f"^.*{_grouped(pattern)}.*$"
+def whole_line(pattern: str, *, in_links: bool = False) -> str:
+    """For `ignore`: hides every line that the pattern is found in, counting its links' addresses only if asked.
+
+    Each line is tried both as it is shown and as Markdown, and only the second has `](` before an address.
+    """
+    guard = "" if in_links else r"(?!.*\]\()"
+    return f"^{guard}.*{_grouped(pattern)}.*$"
 
 
 def only_match(pattern: str) -> str:

@@ -25,7 +25,8 @@ def read_path(path: Path) -> Found:
 
 
 def _read_folder(folder: Path) -> Found | None:
-    if files := files_in_folder(folder):
+    files = files_in_folder(folder)
+    if any(path.name in (*SETTINGS_FILES, "watch.json") for path in files):
         return read_backup(files)
     if folders := watch_folders(folder):
         return read_wwwdiff(folders)

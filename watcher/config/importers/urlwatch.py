@@ -15,7 +15,7 @@ from watcher.config.importers.urlwatch_filters import translate_filters
 from watcher.config.importers.yaml_stream import documents
 from watcher.config.keys import Invalid
 
-JOB_KEY = re.compile(r"""^(?:[ {-]*["']?(?:url|navigate|command)["']?\s*:(?!//)|(?:--- )?!include )""", re.I | re.M)
+JOB_KEY = re.compile(r"""(?im)(?:^[ -]*|[{,] *)["']?(?:url|navigate|command)["']? *:(?!//)|^(?:--- )?!include """)
 _WEBCHANGES_KEY = re.compile(r"^(filters|use_browser|additions_only|note):|jobs\.schema\.json|!include ", re.MULTILINE)
 _REASONS = {
     "max_tries": "watcher reports a failure once it has happened three times in a row.",
@@ -31,7 +31,7 @@ def read_jobs(path: Path, text: str) -> Found:
     is_webchanges = path.name.startswith("jobs") or bool(_WEBCHANGES_KEY.search(text))
     settings = settings_beside(path, is_webchanges)
     drafts = [
-        _draft(f"{path.name}:{line}", job, settings)
+        _draft(f"{path.name}:{line}", job, settings, is_webchanges)
         for line, document in documents(text, path.parent)
         for job in _jobs_in(document)
     ]
@@ -46,7 +46,7 @@ def _jobs_in(document: object) -> Iterator[object]:
         yield document
 
 
-def _draft(place: str, raw: object, settings: Settings) -> Draft:
+def _draft(place: str, raw: object, settings: Settings, is_webchanges: bool) -> Draft:
     if not isinstance(raw, dict):
         return Draft(place, problem=raw.message if isinstance(raw, Invalid) else "this is no job. It needs `url: ...`.")
     draft = Draft(place, channels=list(settings.channels))
@@ -67,7 +67,7 @@ def _draft(place: str, raw: object, settings: Settings) -> Draft:
         _browser(job, draft)
     for key in ("filter", "filters"):
         with draft.translating(key):
-            translate_filters(job.pop(key, None), draft)
+            translate_filters(job.pop(key, None), draft, is_webchanges)
     draft.add("notify", *settings.recipients)
     for key, value in job.items():
         if value is not False and not key.startswith("_"):

@@ -39,9 +39,9 @@ _OPTIONS_WITHOUT_EFFECT = "method namespaces indentation sort_keys side splitlin
 _BY_ATTRIBUTE = ("element-by-id", "element-by-class", "element-by-style")
 
 
-def translate_filters(chain: object, draft: Draft) -> None:
+def translate_filters(chain: object, draft: Draft, is_webchanges: bool) -> None:
     steps = [_step(each) for each in (chain.split(",") if isinstance(chain, str) else loose.items(chain))]
-    rules, broken_by = _Rules(draft), ""
+    rules, broken_by = _Rules(draft, usual_converter="html2text" if is_webchanges else "re"), ""
     for index, (name, options) in enumerate(steps):
         if broken_by and name not in (*_TO_TEXT, *_TIDYING):
             draft.omit(f"filter {name}", f"it works on what {broken_by} gave.")
@@ -72,16 +72,18 @@ def _step(step: object) -> tuple[str, dict[str, Any]]:
 class _Rules:
     """The rules so far. Each method takes the options that it has translated out of `options`."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+    def __init__(self, draft: Draft, usual_converter: str) -> None:
+        self.draft, self.usual_converter = draft, usual_converter
         self.selector: Selector | None = None
         self.kept: list[str] = []
-        self.is_markup = True
+        self.is_markup = self.has_links = True
 
     def apply(self, name: str, options: dict[str, Any], becomes_text: bool) -> None:
         if name in _TO_TEXT or name in _TIDYING:
             self.is_markup &= name in _TIDYING
             options.pop("value", None)
+            if name == "html2text":
+                self.has_links = (options.get("method") or self.usual_converter) in ("html2text", "pyhtml2text")
         elif name in ("css", "xpath", "element-by-tag", *_BY_ATTRIBUTE):
             self._select(name, options)
         elif name == "jq":
@@ -133,7 +135,7 @@ class _Rules:
 
     def _hide(self, name: str, options: dict[str, Any], becomes_text: bool) -> None:
         if name != "re.sub":
-            pattern = whole_line(_line_pattern(options))
+            pattern = whole_line(_line_pattern(options), in_links=self.has_links)
         elif re.search(r"\\[\dg]", loose.text(options.pop("repl", ""))):
             raise Invalid("watcher can ignore text, but not rearrange it.")
         elif self.is_markup and becomes_text:
