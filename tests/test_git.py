@@ -177,7 +177,7 @@ def test_the_next_run_finishes_a_killed_one(archive, web, bare, moment):
 def test_a_pages_words_in_a_subject_close_no_issue(archive, web):
     archive.configure(web.watch("a", colour("red")))
     archive.run()
-    web["/a"] = colour("red") + "<p>Fixes #12, says @ana</p>"
+    web["/a"] = colour("red").replace("</main>", "<p>Fixes #12, says @ana</p></main>")
     archive.run()
     assert "#12" not in archive.subjects()[0] and "@ana" not in archive.subjects()[0]
     assert "Fixes #12, says @ana" in archive.watcher("log").out

@@ -113,7 +113,7 @@ class Run:
         self.push()
 
     def build(self) -> None:
-        self.report.site = build_site(self.config, History(self.repository), self.state)
+        self.report.site = build_site(self.config, History(self.repository), self.state, self.report.problems.append)
 
     def notify(self) -> None:
         if self.remote and self.remote.is_behind():

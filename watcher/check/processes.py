@@ -83,7 +83,7 @@ class _Worker:
 
 def _work(jobs: list[Job], make_tools: Callable[[], Tools], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    threading.Thread(target=die_with_parent, daemon=True).start()
     lock = threading.Lock()
 
     def send(message: object) -> None:
@@ -101,7 +101,7 @@ def _work(jobs: list[Job], make_tools: Callable[[], Tools], pipe: Connection) ->
     pipe.close()
 
 
-def _die_with_parent() -> None:
+def die_with_parent() -> None:
     """An orphan would hold the run lock until its last fetch had ended."""
     if parent := multiprocessing.parent_process():
         parent.join()

@@ -30,7 +30,7 @@ _STATIC = ("style.css", "text.css", "site.js", "icon.svg")
 _CODE = ("publish/*.py", "publish/templates/*", "compare/*.py", "github/links.py", "archive/layout.py", "text.py")
 
 
-def build_site(config: Config, history: History, state: State, complain: Callable[[str], object] = print) -> Path:
+def build_site(config: Config, history: History, state: State, complain: Callable[[str], object]) -> Path:
     """`complain` hears of what the user should mend. The site is built all the same."""
     folder = untracked_folder(history.repository.root / urls.SITE)
     site = Site(config, history, folder, _code_stamp())

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Any, TypeVar
 
-from watcher.check.processes import MAX_PROCESSES, _die_with_parent
+from watcher.check.processes import MAX_PROCESSES, die_with_parent
 from watcher.errors import WatcherError
 
 Task = TypeVar("Task")
@@ -36,7 +36,7 @@ def spread(work: Callable[[Task], Result], tasks: Sequence[Task], *, is_large: b
 
 def _start(work: object, tasks: object) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    threading.Thread(target=die_with_parent, daemon=True).start()
     _inherited.update(work=work, tasks=tasks)
 
 
