@@ -120,3 +120,76 @@ def test_a_lasting_failure_and_its_end_are_each_told_once(archive, web):
         archive.run()
         told.append([(mail["To"], mail["Subject"].partition(":")[0]) for mail in archive.take_outbox()])
     assert told == [[], [], [("max@example.org", "Failing")], [], [], [("max@example.org", "Recovered")], []]
+
+
+def test_an_outage_that_is_over_before_anyone_could_be_told_is_one_notice(archive, web, smtp):
+    archive.configure(*(web.watch(name, colour("red")) for name in "abc"), top='maintainers = "max@example.org"')
+    archive.run()
+    smtp.take()
+    smtp.stop()
+    routes, web.routes = web.routes, {"*": Reply("", 403)}
+    for _ in range(3):
+        archive.run(status=None)
+    smtp.start()
+    web.routes = routes
+    archive.run()
+    [mail] = smtp.take()
+    assert mail["Subject"] == "Recovered: 3 watches" and "Failing" not in text_part(mail)
+
+
+def test_a_server_that_drops_in_mid_message_loses_nothing(archive, web, smtp):
+    everyone = [f"p{number}@example.org" for number in range(4)]
+    archive.configure(web.watch("a", colour("red"), notify=everyone))
+    seen = []
+
+    def hangs_up(mail):
+        """On p1's message once, and on p2's every time."""
+        seen.append(mail)
+        return mail["To"] == everyone[2] or len(seen) == 2
+
+    smtp.hangs_up = hangs_up
+    archive.run(status=1)
+    assert [mail["To"] for mail in smtp.take()] == [*everyone[:2], everyone[3]]
+    smtp.hangs_up = lambda mail: False
+    archive.run(at="2040-01-01T00:00:00Z")
+    [again] = smtp.take()
+    assert {mail["Message-ID"] for mail in seen if mail["To"] == everyone[2]} == {again["Message-ID"]}
+
+
+def test_a_kill_during_delivery_repeats_nobody_who_was_served(archive, web, smtp):
+    everyone = [f"p{number:02}@example.org" for number in range(20)]
+    archive.configure(web.watch("a", colour("red"), notify=everyone))
+    archive.run("--no-notify")
+    running = []
+
+    def kill(mail):
+        if mail["To"] == everyone[12]:
+            running[0].process.kill()
+            return True
+        return False
+
+    smtp.hangs_up = kill
+    running.append(archive.start("notify"))
+    assert running[0].wait().status == -9
+    smtp.hangs_up = lambda mail: False
+    archive.run()
+    assert [mail["To"] for mail in smtp.take()] == everyone
+
+
+def pause_after_every_message():
+    from watcher.notify import deliver
+
+    deliver.ROUND_SECONDS = 0
+
+
+def test_a_long_delivery_pushes_its_progress(archive, web, smtp, tmp_path):
+    everyone = [f"p{number}@example.org" for number in range(4)]
+    archive.configure(web.watch("a", colour("red"), notify=everyone))
+    archive.publish_to(tmp_path / "remote.git")
+    smtp.refused[everyone[0]] = "452 Later"
+    smtp.hangs_up = lambda mail: mail["To"] == everyone[3] and not running.process.kill()
+    running = archive.start("run", "--push", patch=pause_after_every_message)
+    assert running.wait().status == -9 and [mail["To"] for mail in smtp.take()] == everyone[1:3]
+    smtp.hangs_up, smtp.refused = lambda mail: False, {}
+    archive.clone(tmp_path / "runner").run("--push")
+    assert [mail["To"] for mail in smtp.take()] == [everyone[0], everyone[3]]

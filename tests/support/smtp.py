@@ -18,6 +18,8 @@ class MailServer:
         self.port, self.options = free_port(), options
         self.url = f"smtp://127.0.0.1:{self.port}"
         self.refused = {}
+        # Called with each message before it is accepted. If it returns true, the server hangs up instead.
+        self.hangs_up = lambda message: False
         self._received, self._controller = [], None
         self.start()
 
@@ -44,5 +46,8 @@ class MailServer:
     async def handle_DATA(self, server, session, envelope):
         message = parse_mail(envelope.original_content)
         message.envelope = envelope
+        if self.hangs_up(message):
+            server.transport.abort()
+            return "421 Gone"
         self._received.append(message)
         return "250 OK"

@@ -1,5 +1,6 @@
 """Our answers to mail. Anyone can ask in anyone's name, so they are few, and repeat nothing that the asker wrote."""
 
+from collections import Counter
 from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Literal
@@ -17,10 +18,10 @@ from watcher.notify.tokens import CONFIRMATION_LIFE
 
 _MEMO = "inbox"
 _DAY, _HOUR = timedelta(days=1), timedelta(hours=1)
-# To one address in a day, while it confirms none. More requests are dropped.
-_PER_ADDRESS = 5
-# To all addresses. More requests wait their turn.
-_PER_HOUR, _PER_DAY, _MOST_WAITING = 50, 200, 2_000
+# Answers to one inbox in a day, not counting those that it confirms, and to all inboxes. More wait their turn.
+_PER_INBOX, _PER_HOUR, _PER_DAY = 5, 50, 200
+# Past these, requests are dropped.
+_WAITING_PER_INBOX, _WAITING = 20, 2_000
 
 Kind = Literal["confirm", "welcome", "unknown", "expired", "leaving"]
 
@@ -33,14 +34,13 @@ class Answer(Struct, omit_defaults=True):
     topic: str = ""
     frequency: Frequency = "each"
     name: str = ""
-    # The store's, when it was asked for.
-    stamp: int = 0
     sent: datetime | None = None
 
 
 class _Memo(Struct):
     position: Position = Position()
     answers: list[Answer] = []
+    unclaimed: list[tuple[str, list[str]]] = []
 
 
 class Answers:
@@ -54,13 +54,16 @@ class Answers:
             self._stored = b"{}"
         memo = msgspec.json.decode(self._stored, type=_Memo)
         self.position = memo.position
+        # Leavers' tokens, with what they leave, that may belong to an address whose variable is not set.
+        self.unclaimed = memo.unclaimed
         self._answers = [each for each in memo.answers if time - (each.sent or each.asked) < CONFIRMATION_LIFE]
 
     def add(self, answer: Answer) -> None:
         earlier = self._to(answer.address)
-        recent = [each for each in earlier if self._time - each.asked < _DAY and each.kind != "welcome"]
-        is_repeat = any(_gist(each) == _gist(answer) and self._time - each.asked < _HOUR for each in recent)
-        is_flood = len(recent) >= _PER_ADDRESS or sum(not each.sent for each in self._answers) >= _MOST_WAITING
+        is_repeat = any(
+            _gist(each) == _gist(answer) and (not each.sent or self._time - each.sent < _HOUR) for each in earlier
+        )
+        is_flood = _waiting(earlier) >= _WAITING_PER_INBOX or _waiting(self._answers) >= _WAITING
         if answer.kind == "welcome" or not (is_repeat or is_flood):
             self._answers.append(answer)
 
@@ -71,20 +74,33 @@ class Answers:
         return asked[-1].name if asked else ""
 
     def due(self) -> list[Answer]:
-        ages = [self._time - each.sent for each in self._answers if each.sent and each.kind != "welcome"]
-        room = min(_PER_HOUR - sum(age < _HOUR for age in ages), _PER_DAY - sum(age < _DAY for age in ages))
-        waiting = [each for each in self._answers if not each.sent]
-        limited = [each for each in waiting if each.kind != "welcome"]
-        return [each for each in waiting if each.kind == "welcome"] + limited[: max(room, 0)]
+        """A welcome is always due: whoever gets one has confirmed."""
+        due = [each for each in self._answers if each.kind == "welcome" and not each.sent]
+        limited = [each for each in self._answers if each.kind != "welcome"]
+        today = [(self._time - each.sent, each) for each in limited if each.sent and self._time - each.sent < _DAY]
+        room = min(_PER_HOUR - sum(age < _HOUR for age, _ in today), _PER_DAY - len(today))
+        counts = Counter(_inbox_of(each.address) for _, each in today)
+        for answer in limited:
+            if room > 0 and not answer.sent and counts[_inbox_of(answer.address)] < _PER_INBOX:
+                counts[_inbox_of(answer.address)] += 1
+                room -= 1
+                due.append(answer)
+        return due
 
     def save(self) -> None:
-        if (data := msgspec.json.encode(_Memo(self.position, self._answers))) != self._stored:
+        if (
+            data := msgspec.json.encode(_Memo(self.position, self._answers, self.unclaimed[-_WAITING:]))
+        ) != self._stored:
             self._state.memos[_MEMO] = self._repository.blobs.write(self._key.seal(data))
             self._stored = data
 
     def _to(self, address: str) -> list[Answer]:
         inbox = _inbox_of(address)
         return [each for each in self._answers if _inbox_of(each.address) == inbox]
+
+
+def _waiting(answers: list[Answer]) -> int:
+    return sum(not each.sent for each in answers)
 
 
 def _gist(answer: Answer) -> tuple[str, ...]:

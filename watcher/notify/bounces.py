@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from email.message import Message
 
+from watcher.config.values import ADDRESS
 from watcher.errors import WatcherError
 from watcher.notify.addresses import without_addresses
 
@@ -18,6 +19,10 @@ _UNKNOWN = re.compile(
     re.IGNORECASE,
 )
 _OTHER_CAUSE = re.compile(r"\b(sender|quota|full|rate|spam|policy|blocked|temporar\w+|delayed)\b", re.IGNORECASE)
+_NOT_YET = re.compile(r"\b(delayed|warning|will (be )?retr\w+|not yet)\b", re.IGNORECASE)
+# Where our own message begins, whose words are a page's.
+_COPY = re.compile(r"^(?:-{3}.*(?:copy|original)|(?:return-path|received|from):)", re.IGNORECASE | re.MULTILINE)
+_LONGEST_PROSE = 3_000
 
 
 class DeadAddress(WatcherError):
@@ -48,15 +53,10 @@ def dead_addresses(report: Message) -> Iterator[tuple[str, str]]:
 
 
 def _in_prose(report: Message) -> Iterator[tuple[str, str]]:
-    from flufl.bounce import all_failures
-
-    first = next(part for part in report.walk() if not part.is_multipart())
-    # What follows the explanation is our own message, whose words are a page's.
-    explanation = re.split(
-        r"(?im)^(?:-{3,}.*(?:copy|original)|(?:return-path|received|from):)", str(first.get_payload())
-    )[0]
-    lines = [line for line in map(without_addresses, explanation.splitlines()[:60]) if line]
-    verdicts = [line for line in lines if _STATUS.search(line) or _UNKNOWN.search(line)]
+    payload = next((part.get_payload(decode=True) for part in report.walk() if not part.is_multipart()), None)
+    text = payload[:_LONGEST_PROSE].decode(errors="replace") if isinstance(payload, bytes) else ""
+    explanation = _COPY.split(text)[0]
+    lines = map(without_addresses, explanation.splitlines())
+    verdicts = [line for line in lines if _STATUS.search(line) or _UNKNOWN.search(line) or _NOT_YET.search(line)]
     if verdicts and all(map(means_dead, verdicts)):
-        for address in all_failures(report)[1]:
-            yield address.decode(errors="replace"), verdicts[0]
+        yield from ((address[0], verdicts[0]) for address in ADDRESS.finditer(explanation))

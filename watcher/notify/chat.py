@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from contextlib import ExitStack
 
 from watcher.config.secrets import expand
 from watcher.errors import WatcherError
@@ -32,7 +33,7 @@ def post(url: str, title: str, drafts: list[list[str]]) -> None:
     except ImportError:
         raise WatcherError("channels need Apprise. Install it with `pip install 'watcher-archive[chat]'`.") from None
     # Their warnings quote the URL, which is a secret.
-    for name in ("apprise", "slixmpp"):
+    for name in ("apprise", "slixmpp", "asyncio"):
         logging.getLogger(name).addHandler(logging.NullHandler())
     services = apprise.Apprise()
     if not services.add(expand(url)):
@@ -41,7 +42,13 @@ def post(url: str, title: str, drafts: list[list[str]]) -> None:
     title = _cut(_inert(title), min(longest // 3, *(service.title_maxlen or longest for service in services)))
     # Some services count the title as part of the text.
     body = _fitted(drafts, longest - len(title.encode()) - 10)
-    with services.notify(body, title, body_format=apprise.NotifyFormat.TEXT, timeout=_TIMEOUT) as result:
+    with ExitStack() as stack:
+        if any(service.service_name == "XMPP" and service.enabled for service in services):
+            from watcher.notify.xmpp import requiring_session
+
+            stack.enter_context(requiring_session())
+        result = services.notify(body, title, body_format=apprise.NotifyFormat.TEXT, timeout=_TIMEOUT)
+    with result:
         if not result:
             status = re.search(r"error=(\d{3})\b", " ".join(entry.message for entry in result.logs()))
             cause = f"it answered {status[1]}" if status else "it was out of reach, or refused"

@@ -30,19 +30,27 @@ class Mailbox:
         # Message numbers mean something only as long as this stays the same.
         self.name = short_hash(server.host, server.folder, validity)
 
-    def headers_after(self, *positions: Position) -> Iterator[tuple[int, bytes]]:
-        """Each new message's number and header, oldest first."""
-        last = max((position.uid for position in positions if position.mailbox == self.name), default=None)
+    def start(self, *known: Position) -> Position:
+        """Where to read on from: the first of these that is in this mailbox, or else before its recent mail."""
+        if found := [position for position in known if position.mailbox == self.name]:
+            return found[0]
+        newest = max(self._search("UID *"), default=0)
         # The server stamped its mail by the real clock, whatever ours is set to.
         since = imaplib.Time2Internaldate(datetime.now(UTC) - _FIRST_LOOK)[1:12].strip()
-        wanted = f"SINCE {since}" if last is None else f"UID {last + 1}:*"
-        found = b" ".join(filter(None, _checked(self._connection.uid("SEARCH", wanted))))
-        numbers = sorted(uid for uid in map(int, found.split()) if uid > (last or 0))
+        return Position(self.name, min(self._search(f"SINCE {since}"), default=newest + 1) - 1)
+
+    def headers_after(self, position: Position) -> Iterator[tuple[int, bytes]]:
+        """Each new message's number and header, oldest first."""
+        numbers = sorted(uid for uid in self._search(f"UID {position.uid + 1}:*") if uid > position.uid)
         for start in range(0, len(numbers), _BATCH):
             yield from sorted(self._fetch(numbers[start : start + _BATCH], f"[HEADER]<0.{_HEADER_BYTES}>").items())
 
     def message(self, uid: int) -> bytes:
         return self._fetch([uid], f"[]<0.{_MESSAGE_BYTES}>").get(uid, b"")
+
+    def _search(self, wanted: str) -> list[int]:
+        found = _checked(self._connection.uid("SEARCH", wanted))
+        return [int(uid) for line in found if line for uid in line.split()]
 
     def _fetch(self, numbers: list[int], section: str) -> dict[int, bytes]:
         pieces = _checked(self._connection.uid("FETCH", ",".join(map(str, numbers)), f"(UID BODY.PEEK{section})"))

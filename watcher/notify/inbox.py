@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from watcher.archive.state import State
@@ -12,7 +12,7 @@ from watcher.notify import imap, tokens
 from watcher.notify.answers import Answer, Answers, Kind
 from watcher.notify.audience import Audience
 from watcher.notify.bounces import DeadAddress, dead_addresses
-from watcher.notify.letters import Letter
+from watcher.notify.letters import DAMAGE, Letter
 from watcher.notify.schedule import Frequency
 from watcher.notify.settings import MAIL, OUTBOX, Server, mail_channel, sender
 from watcher.notify.store import Position, Subscribers
@@ -30,20 +30,27 @@ class Inbox:
         self._key, self._time = subscribers.key, now()
         self._own_address = sender(catalogue.config)[1].lower()
         self._answers = Answers(catalogue.history.repository, state, self._key, self._time)
-        self._leavers: dict[str, str] = {}
-        self._signed = self.answered = 0
+        self._leave_token = cache(partial(tokens.leave_token, self._key))
+        self.answered = 0
 
     def read(self, server: Server) -> None:
         if mail_channel() == OUTBOX:
             raise WatcherError(
                 "Requests in the mailbox cannot be answered without a mail server. Set WATCHER_SMTP_URL."
             )
+        unclaimed, self._answers.unclaimed = self._answers.unclaimed, []
+        for token, codes in unclaimed:
+            self._leave(token, set(codes))
         with imap.opened(server) as mailbox:
-            for uid, header in mailbox.headers_after(self._answers.position, self._subscribers.position):
-                with suppress(RecursionError):  # Parts nested without end are no mail of ours.
-                    if self._may_be_ours(Letter(header)):
+            self._answers.position = mailbox.start(self._answers.position, self._subscribers.position)
+            for uid, header in mailbox.headers_after(self._answers.position):
+                position = self._answers.position = Position(mailbox.name, uid)
+                # One stranger's damaged mail must not hold up everyone's.
+                with self._subscribers.applying(position), suppress(*DAMAGE):
+                    letter = Letter(header)
+                    # A run that was killed may have stored the entries and not the requests.
+                    if letter.request or (_may_be_ours(letter) and not self._subscribers.has_applied(position)):
                         self._act(Letter(mailbox.message(uid)))
-                self._answers.position = self._subscribers.position = Position(mailbox.name, uid)
         self._subscribers.save(even_if_empty=True)
         self._answers.save()
 
@@ -58,7 +65,7 @@ class Inbox:
         for answer in due:
             try:
                 reader = mailboxes.get(answer.address.lower())
-                self.answered += send_answer(courier.mailer, self._catalogue, self._key, answer, reader)
+                self.answered += send_answer(courier.mailer, self._catalogue, self._subscribers, answer, reader)
             except (Refused, DeadAddress):
                 pass  # A stranger's bad address is no fault of this run.
             except WatcherError as error:
@@ -68,18 +75,15 @@ class Inbox:
         self._answers.save()
         return problems
 
-    def _may_be_ours(self, letter: Letter) -> bool:
-        has_token = tokens.leave_token_in(letter.subject) or "confirm-" in letter.subject.lower()
-        return bool(has_token or letter.may_be_bounce or letter.request or letter.asks_to_leave)
-
     def _act(self, letter: Letter) -> None:
+        # The token is proof enough. It may come from another address, or from a mail program's own button.
+        token = tokens.leave_token_in(letter.subject)
+        if token and self._leave(token, tokens.stop_codes_in(f"{letter.subject}\n{letter.text}")):
+            return
         if letter.may_be_bounce:
-            for address, reason in dead_addresses(letter.message):
+            for address, reason in dict(dead_addresses(letter.message)).items():
                 if self._is_known(address) and tokens.quotes_mail_to(self._key, address, letter.text):
                     self._subscribers.suspend(address, reason)
-        # The token is proof enough. It may come from another address, or from a mail program's own button.
-        elif leaver := self._leaver(letter):
-            self._leave(leaver, tokens.stop_codes_in(f"{letter.subject}\n{letter.text}"))
         elif letter.is_automatic or letter.sender.lower() in ("", self._own_address):
             return
         elif confirmation := tokens.confirmation_in(self._key, letter.sender, letter.subject):
@@ -105,27 +109,24 @@ class Inbox:
             if self._subscribers.subscribe(address, topic, confirmation.frequency, after=self._start, name=name):
                 self._queue("welcome", letter, topic, confirmation.frequency)
 
-    def _leaver(self, letter: Letter) -> str | None:
-        if not (token := tokens.leave_token_in(letter.subject)):
-            return None
+    def _leave(self, token: str, codes: set[str]) -> bool:
+        """Returns whether the token is one of ours. Without codes, it ends everything."""
         addresses = [*self._named, *self._subscribers.addresses()]
-        if len(addresses) != self._signed:
-            self._leavers = {tokens.leave_token(self._key, address): address for address in addresses}
-            self._signed = len(addresses)
-        return self._leavers.get(token)
-
-    def _leave(self, address: str, codes: set[str]) -> None:
+        if not (address := next((each for each in addresses if self._leave_token(each) == token), None)):
+            if any("${" in each for each in self._named):
+                self._answers.unclaimed.append((token, sorted(codes)))
+            return False
         if not codes:
             self._subscribers.leave(address)
         for topic in {*self._catalogue.watches, *self._subscribers.of(address)} if codes else ():
             if tokens.topic_code(topic) in codes:
                 self._subscribers.leave(address, topic)
+        return True
 
     def _queue(
         self, kind: Kind, letter: Letter, topic: str = "", frequency: Frequency = "each", name: str = ""
     ) -> None:
-        stamp = self._subscribers.stamp
-        self._answers.add(Answer(kind, letter.sender, self._time, letter.message_id, topic, frequency, name, stamp))
+        self._answers.add(Answer(kind, letter.sender, self._time, letter.message_id, topic, frequency, name))
 
     def _is_known(self, address: str) -> bool:
         return address.lower() in self._named or bool(self._subscribers.of(address))
@@ -143,3 +144,8 @@ class Inbox:
     def _open_topics(self) -> dict[str, str]:
         """By their codes."""
         return {tokens.topic_code(topic): topic for topic in self._catalogue.open_topics}
+
+
+def _may_be_ours(letter: Letter) -> bool:
+    has_token = tokens.leave_token_in(letter.subject) or "confirm-" in letter.subject.lower()
+    return bool(has_token or letter.may_be_bounce or letter.asks_to_leave)

@@ -36,7 +36,7 @@ def block(name: str, **values: Any) -> Block:
 class Layout:
     def __init__(self, site: str) -> None:
         self._site = site
-        self._brief = cache(lambda item: block("brief", item=item, happened=wording.what_happened(item)))
+        self._brief = cache(_brief)
         self._full = cache(_full)
         self._heading = cache(lambda text: block("heading", text=text))
 
@@ -51,10 +51,11 @@ class Layout:
         if rest := len(found) + bool(report.suspensions) - len(notices):
             notices.append(block("left_out", count=plural(rest, "more cause"), site="", command="watcher list"))
         ordered = sorted(report.items, key=lambda item: item.change.event == "new")
-        briefs = _fitting(map(self._brief, ordered), room)
+        is_long = len(ordered) > _MOST_WITH_DIFFS
+        briefs = _fitting((self._brief(item, is_long) for item in ordered), room)
         room -= sum(each.size for each in briefs)
         news = [item for item in ordered if item.change.event != "new"]
-        detailed = self._detailed(news[: len(briefs)], room) if len(news) <= _MOST_WITH_DIFFS else {}
+        detailed = self._detailed(dict(zip(news, briefs, strict=False)), room) if len(news) <= _MOST_WITH_DIFFS else {}
         blocks = [*notices, *detailed.values()]
         changed, created = (
             [
@@ -72,20 +73,25 @@ class Layout:
             blocks.append(block("left_out", count=f"{rest:,} more", site=self._site, command="watcher log"))
         return blocks
 
-    def _detailed(self, items: list[Item], room: int) -> dict[Item, Block]:
+    def _detailed(self, briefs: dict[Item, Block], room: int) -> dict[Item, Block]:
         detailed = {}
-        for index, item in enumerate(items):
+        for index, (item, brief) in enumerate(briefs.items()):
             if room < _SMALLEST_SHARE // 3:
                 break
-            brief = self._brief(item).size
-            share = min(room, max(room // (len(items) - index), _SMALLEST_SHARE))
+            share = min(room, max(room // (len(briefs) - index), _SMALLEST_SHARE))
             # A line takes some 200 bytes at the least, so more lines than that allows are not tried.
             for lines in (each for each in _DETAIL if each * 200 < share):
-                extra = self._full(item, lines).size - brief
+                extra = self._full(item, lines).size - brief.size
                 if extra <= (room if lines == _DETAIL[-1] else share):
                     detailed[item], room = self._full(item, lines), room - extra
                     break
         return detailed
+
+
+def _brief(item: Item, one_link: bool) -> Block:
+    links = list(item.links.items())
+    shown = dict(links[-1:] if one_link else links)
+    return block("brief", item=item, happened=wording.what_happened(item), links=shown)
 
 
 def _full(item: Item, lines: int) -> Block:

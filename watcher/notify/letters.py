@@ -3,9 +3,11 @@
 import re
 from contextlib import suppress
 from email import message_from_bytes
+from email.errors import MessageError
 from email.message import Message
 from email.policy import default
 from email.utils import getaddresses
+from functools import cached_property
 from typing import NamedTuple
 
 from watcher.notify.addresses import is_address
@@ -18,11 +20,13 @@ _LEAVING = re.compile(rf"{_TAGS}(?:\w{{1,4}}: ?)?unsubscribe(?: me| all| leave-\
 _ROBOT = re.compile(
     r"(mailer-daemon|postmaster|no-?reply|do-?not-?reply|bounces?|owner-.*|.*-(request|bounces))[@+]", re.IGNORECASE
 )
-_ROBOT_HEADERS = ("List-Id", "X-Autoreply", "X-Autorespond", "X-Auto-Response-Suppress", "X-Failed-Recipients")
+_ROBOT_HEADERS = ("List-Id", "X-Autoreply", "X-Autorespond", "X-Failed-Recipients")
 # A person's mail program puts no more than "Re:", in some language, before our subject.
 _REPLY = re.compile(
     rf"{_TAGS}(?:(?!auto|ooo|oof|away|read)[^\W\d]{{1,5}}\.?(?:\[\d+\])? ?[:：]\s*{_TAGS})*confirm\b", re.IGNORECASE
 )
+# What the standard library raises on some damaged mail.
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError, MessageError)
 
 
 class Request(NamedTuple):
@@ -47,6 +51,7 @@ class Letter:
         return (
             self._header("Auto-Submitted").partition(";")[0].strip().lower() not in ("", "no")
             or self._header("Precedence").lower() in ("bulk", "junk", "list", "auto_reply")
+            or self._header("X-Auto-Response-Suppress").lower() == "all"
             or any(name.lower() in self._headers for name in _ROBOT_HEADERS)
             or bool(_ROBOT.match(self.sender))
             or self.may_be_bounce
@@ -75,7 +80,7 @@ class Letter:
     def is_plain_reply(self) -> bool:
         return bool(_REPLY.match(self.subject))
 
-    @property
+    @cached_property
     def text(self) -> str:
         """Every text part, and the headers of any message within."""
         pieces = []

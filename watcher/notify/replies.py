@@ -5,10 +5,10 @@ from urllib.parse import quote
 from watcher.notify import tokens
 from watcher.notify.answers import Answer
 from watcher.notify.audience import Reader
-from watcher.notify.key import Key
 from watcher.notify.layout import block
 from watcher.notify.mail import Mailer
 from watcher.notify.settings import sender
+from watcher.notify.store import Subscribers
 from watcher.notify.topics import Catalogue
 from watcher.text import one_line
 
@@ -19,7 +19,9 @@ _WHEN = {
 }
 
 
-def send_answer(mailer: Mailer, catalogue: Catalogue, key: Key, answer: Answer, reader: Reader | None) -> bool:
+def send_answer(
+    mailer: Mailer, catalogue: Catalogue, subscribers: Subscribers, answer: Answer, reader: Reader | None
+) -> bool:
     """Returns false if the answer has lost its point while it waited."""
     reader = reader if reader and (reader.frequencies or reader.hears_failures) else None
     is_void = {"leaving": not reader, "welcome": not (reader and answer.topic in reader.frequencies)}.get(answer.kind)
@@ -31,8 +33,8 @@ def send_answer(mailer: Mailer, catalogue: Catalogue, key: Key, answer: Answer, 
     subject = ""
     match answer.kind:
         case "confirm":
-            asked = tokens.Confirmation(answer.frequency, tokens.topic_code(answer.topic), answer.stamp)
-            token = tokens.confirm_token(key, answer.address, asked)
+            asked = tokens.Confirmation(answer.frequency, tokens.topic_code(answer.topic), subscribers.stamp)
+            token = tokens.confirm_token(subscribers.key, answer.address, asked)
             heading, subject = "Confirm your subscription", f"Confirm your subscription to {title} [{token}]"
             paragraphs = [
                 f"To follow “{title}”, reply to this mail and leave its subject as it is. "
@@ -61,6 +63,6 @@ def send_answer(mailer: Mailer, catalogue: Catalogue, key: Key, answer: Answer, 
         block("letter", title=heading, paragraphs=paragraphs, action=action),
         mailer.footer(answer.address, reader),
     ]
-    facts = [answer.kind, answer.topic, answer.frequency, answer.in_reply_to, str(answer.stamp)]
+    facts = [answer.kind, answer.topic, answer.frequency, answer.in_reply_to, str(answer.asked), subject]
     mailer.send(answer.address, subject or heading, blocks, facts, answers=answer.in_reply_to)
     return True

@@ -1,6 +1,7 @@
 """Subscriptions, opt-outs and suspensions. Of two entries about one address and topic, the later stands."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -46,8 +47,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
         return datetime.fromtimestamp(self.stamp // 1000, UTC)
 
 
-class Position(Struct, frozen=True, order=True, array_like=True):
-    """The last message read from the mailbox."""
+class Position(Struct, frozen=True, array_like=True):
+    """One message in a mailbox."""
 
     mailbox: str = ""
     uid: int = 0
@@ -67,7 +68,7 @@ class Subscribers:
         self._entries: dict[str, dict[str, Entry]] = {}
         self._unsaved: list[Entry] = []
         self._stamp = 0
-        # Mail up to here is in the entries, and must not be applied again if the run state is lost.
+        # The last mail that changed the entries. If the run state is lost, mail up to here must not be applied again.
         self.position = Position()
         sealed = read_records(repository)
         self._files = list(sealed)
@@ -84,6 +85,16 @@ class Subscribers:
     def stamp(self) -> int:
         """Whatever is entered from now on has a higher one."""
         return max(self._stamp, int(now().timestamp()) * 1000)
+
+    def has_applied(self, position: Position) -> bool:
+        return position.mailbox == self.position.mailbox and position.uid <= self.position.uid
+
+    @contextmanager
+    def applying(self, position: Position) -> Iterator[None]:
+        before = len(self._unsaved)
+        yield
+        if len(self._unsaved) > before:
+            self.position = position
 
     def addresses(self) -> list[str]:
         return list(self._entries)

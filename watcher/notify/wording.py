@@ -1,5 +1,6 @@
 """The words that mail and chat share: a report's subject, and its notices grouped by cause."""
 
+import re
 from datetime import datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -7,10 +8,10 @@ from zoneinfo import ZoneInfo
 from watcher.archive.state import Notice
 from watcher.config.model import Watch
 from watcher.notify.report import CHANGED_BACK, Item, Report
-from watcher.notify.schedule import IN_WORDS
+from watcher.notify.schedule import IN_WORDS, Frequency
 from watcher.text import one_line, plural
 
-_SUBJECT = 110
+_SUBJECT = 115
 
 
 class Trouble(NamedTuple):
@@ -74,9 +75,8 @@ def subject(report: Report) -> str:
     found = troubles(report)
     failing = sum(len(trouble.watches) for trouble in found if trouble.kind == "failing")
     if news:
-        digest = "" if report.frequency == "each" else f"{IN_WORDS[report.frequency].capitalize()}: "
         also = f" ({failing:,} failing)" if failing else ""
-        return one_line(digest + _of_changes(news), _SUBJECT - len(also)) + also
+        return one_line(_of_changes(news, report.frequency), _SUBJECT - len(also)) + also
     if found:
         alike = [watch for trouble in found if trouble.kind == found[0].kind for watch, _ in trouble.watches]
         named = name_of(alike[0]) if len(alike) == 1 else plural(len(alike), "watch")
@@ -87,10 +87,18 @@ def subject(report: Report) -> str:
     return one_line(f"Now watching {watched}", _SUBJECT)
 
 
-def _of_changes(items: list[Item]) -> str:
+def _of_changes(items: list[Item], frequency: Frequency) -> str:
+    digest = "" if frequency == "each" else IN_WORDS[frequency].capitalize()
     by_watch = list({item.watch.id: item for item in items}.values())
-    if len(by_watch) == 1:
-        more = f" ({plural(len(items), 'update')})" if len(items) > 1 else ""
-        return f"{one_line(items[-1].title, 45)}{more}: {items[-1].summary}"
-    titles = ", ".join(one_line(item.title, 35) for item in by_watch[:8])
-    return f"{plural(len(by_watch), 'page')} changed: {titles}"
+    if len(by_watch) > 1:
+        pages = plural(len(by_watch), "page")
+        titles = ", ".join(_short_title(item, 35) for item in by_watch[:8])
+        return f"{digest} ({pages}): {titles}" if digest else f"{pages} changed: {titles}"
+    before = f"{digest}: " if digest else ""
+    after = f"{f' ({len(items):,} updates)' if len(items) > 1 else ''}: {items[-1].summary}"
+    return before + _short_title(items[-1], min(50, max(25, _SUBJECT - len(before + after)))) + after
+
+
+def _short_title(item: Item, limit: int) -> str:
+    """A page without a title goes by its URL."""
+    return one_line(re.sub(r"^https?://(www\.)?", "", item.title), limit)
