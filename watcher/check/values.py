@@ -74,6 +74,8 @@ class Findings(Struct, frozen=True, kw_only=True):
     # What to find in `WatchState.memos` next time.
     memo: Blob | None = None
     unfinished: bool = False
+    # News of a lasting failure among its documents, or of its end.
+    notice: Notice | None = None
 
 
 class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -45,7 +45,7 @@ def check_watch(job: Job, tools: Tools) -> Result:
         outcome=cast(Outcome, steps[-1].event) if steps else "unchanged",
         steps=back + steps,
         state=state,
-        notice=notice,
+        notice=notice or next((findings.notice for findings in further.values() if findings.notice), None),
         warnings=tuple(warning for findings in further.values() for warning in findings.warnings),
     )
 
