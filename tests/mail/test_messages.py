@@ -65,7 +65,7 @@ def test_any_text_survives_the_encoding():
 
 def test_what_is_not_on_the_site_gets_no_link_to_it(archive, web):
     watches = [web.watch("a", colour("red"), private=True, notify=ANA), web.watch("b", colour("red"), notify=ANA)]
-    archive.configure(*watches, top=SITE + 'withhold = ["b"]')
+    archive.configure(*watches, top=f'{SITE}withhold = ["{web.url("/b")}"]')
     mail = changed(archive, web, a=colour("blue"), b=colour("green"))
     assert "blue" in text_part(mail) and "green" in text_part(mail) and "/watch/watches" not in str(text_part(mail))
 
@@ -157,3 +157,48 @@ def test_the_test_message_proves_each_setting(office):
     office.run(arguments=("notify", "--test", ANA), env={"WATCHER_IMAP_PASSWORD": "guess"}, status=1)
     assert "WATCHER_SMTP_URL" in office.last.err and "WATCHER_IMAP_URL" in office.last.err
     office.run(arguments=("notify", "--test", "ana"), status=2)
+
+
+def test_a_crawl_lists_its_pages_each_with_its_diff(archive, web, smtp):
+    def index(*names):
+        return page("The parishes of the county.", *(f'<p><a href="{name}">{name}</a></p>' for name in names))
+
+    archive.env["WATCHER_KEY"] = KEY
+    web["/docs/"] = index("one", "two", "held")
+    for name in ("one", "two", "three", "held"):
+        web[f"/docs/{name}"] = page(f"All about parish {name}.", "The door is red.", title=f"Parish {name}")
+    watch = {"url": web.url("/docs/"), "id": "docs", "crawl": True, "notify": ANA}
+    archive.configure(watch, top=f'{SITE}withhold = ["{web.url("/docs/held")}"]')
+    archive.run()
+    archive.watcher("subscribers", "add", "bo@example.net", "docs")
+    smtp.take()
+    web["/docs/"] = index("one", "three", "held")
+    web["/docs/one"] = page("All about parish one.", "The door is blue.", title="Parish one")
+    web["/docs/held"] = page("All about parish held.", "The door is pink.", title="Parish held")
+    web["/docs/two"] = Reply("", 410)
+    for _ in range(3):
+        archive.run("--all")
+    mails = smtp.take()
+    named, public = ("".join(text_part(mail) for mail in mails if (mail["To"] == ANA) == is_ana) for is_ana in (1, 0))
+    for text in (named, public):
+        assert all(each in text for each in ("Created: Parish three", "Changed: Parish one", "Removed: Parish two"))
+        assert "[-red-]{+blue+}" in text and "+ All about parish three." in text
+        for path, anchor in re.findall(r"https://example.org/watch/([^#\s]+)#(\S+)", text):
+            assert f'id="{anchor}"' in (archive.root / "site" / path).read_text()
+    assert "pink" in named and "pink" not in public + "".join(each["Subject"] for each in mails if each["To"] != ANA)
+
+
+def test_a_download_names_its_pattern_and_a_command_has_no_page(archive, web):
+    web["/notes.txt"] = Reply("The first notes.\n", content_type="text/plain")
+    (archive.root / "said").write_text("One\n")
+    watches = [web.watch("a", colour("red"), download="*.txt"), {"id": "b", "command": "cat said"}]
+    archive.configure(*watches, top=f'{SITE}maintainers = "{ANA}"')
+    archive.run()
+    (archive.root / "said").write_text("Two\n")
+    archive.take_outbox()
+    web["/a"] = page("Some text that stays as it is.", "The door is red.", '<p><a href="notes.txt">Notes</a></p>')
+    archive.run()
+    [mail] = archive.take_outbox()
+    download, command = text_part(mail).split("\nb\n")
+    assert "Created: notes.txt (found by *.txt)" in download and "+ The first notes." in download
+    assert "Two" in command and "Page:" not in command and "Diff:" in command

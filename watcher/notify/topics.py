@@ -9,12 +9,14 @@ from watcher.github import links
 from watcher.github.environment import site_is_unpublished
 from watcher.publish import urls
 from watcher.publish.address import site_url
+from watcher.publish.visibility import Visibility
 from watcher.text import one_line
 
 
 def open_topics(config: Config) -> set[str]:
     """What anyone may subscribe to."""
-    return {watch.id for watch in config.watches if not watch.is_private and watch.id not in config.withhold}
+    visibility = Visibility(config)
+    return {watch.id for watch in config.watches if not visibility.hides_watch(watch.id)}
 
 
 class Catalogue:
@@ -24,6 +26,7 @@ class Catalogue:
         self.config, self.history = config, history
         self.watches = {watch.id: watch for watch in config.watches}
         self.open_topics = open_topics(config)
+        self._visibility = Visibility(config)
         self.title = cache(self._title)
         root, has_site = history.repository.root, config.site_url or not site_is_unpublished()
         self.site = site_url(config, root) if has_site else ""
@@ -31,7 +34,11 @@ class Catalogue:
         self._repository_url = None if has_site else links.repository_url(root)
 
     def is_on_site(self, change: Change, folder: str = "") -> bool:
-        return change.watch_id in self.open_topics and change.name not in self.config.withhold
+        watch_id, visibility = change.watch_id, self._visibility
+        if watch_id not in self.open_topics or visibility.hides_change(watch_id, change.name):
+            return False
+        abouts = ((each, self.history.about(change, each)) for each in {"", folder})
+        return all(about and not visibility.hides_version(watch_id, each, about) for each, about in abouts)
 
     def watch_page(self, watch_id: str) -> str:
         return self.site + urls.watch_page(watch_id) if self.site and watch_id in self.open_topics else ""
