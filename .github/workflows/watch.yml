@@ -30,6 +30,7 @@ jobs:
       pages: read # Learn whether Pages is on, and its address.
     outputs:
       shards: ${{ steps.prepare.outputs.shards }}
+      count: ${{ steps.prepare.outputs.count }}
       uploaded: ${{ steps.upload.outcome == 'success' }}
     steps:
       - &checkout
@@ -76,7 +77,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        shard: ${{ fromJSON(needs.check.outputs.shards || '["1/1"]') }}
+        shard: ${{ fromJSON(needs.check.outputs.shards || '[1]') }}
     steps:
       - *checkout
       - *install
@@ -84,14 +85,15 @@ jobs:
         run: watcher github mask
         env: *secrets
       - name: Check this runner's share
-        run: watcher fetch --shard "$SHARD" --out "$RUNNER_TEMP/shards/${SHARD%/*}.shard"
+        run: watcher fetch --shard "$SHARD/$COUNT" --out "$RUNNER_TEMP/shards/$SHARD.shard"
         env:
           GITHUB_TOKEN: ${{ github.token }}
           WATCHER_ENV: ${{ secrets.WATCHER_ENV }}
           SHARD: ${{ matrix.shard }}
+          COUNT: ${{ needs.check.outputs.count }}
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
-          name: shard-${{ strategy.job-index }}
+          name: shard-${{ matrix.shard }}
           path: ${{ runner.temp }}/shards
           retention-days: 1
           overwrite: true

@@ -38,6 +38,16 @@ def test_a_change_mentions_its_readers_and_the_page_mentions_nobody(archive, web
     assert len(github.issues) == len(github.comments) == 2
 
 
+def test_a_digest_mentions_its_readers_once_with_the_net_change(archive, web, github):
+    archive.configure(web.watch("a", page("The fee is one."), notify="ana", notify_daily=["ana", "bo"]), top=PEOPLE)
+    for time, fee in (("01T09", "one"), ("02T09", "one"), ("02T12", "two"), ("02T15", "six"), ("03T09", "six")):
+        web["/a"] = page(f"The fee is {fee}.")
+        archive.run(at=f"2027-02-{time}:00Z", patch=unpaced)
+    comments = github.said_on(github.titled("Changes: a"))
+    assert list(map(mentions, comments)) == [["ana-gh"], ["bo-gh"], ["ana-gh"], ["ana-gh"], ["bo-gh"]]
+    assert "-The fee is one.\n+The fee is six." in comments[-1]
+
+
 def test_a_failing_watch_opens_one_issue_that_closes_on_recovery(archive, web, github):
     archive.configure(web.watch("a", page("Open daily.")), top='maintainers = ["ana"]\n    ' + PEOPLE)
     archive.run(patch=unpaced)

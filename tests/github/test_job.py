@@ -49,14 +49,19 @@ def test_the_site_is_published_only_where_that_is_safe(archive, github, job, pri
     github.private, github.pages = private, pages
     archive.configure(top=top)
     archive.watcher("github", "prepare", *deployed)
-    assert job.values() == {"shards": "", "publish": str(bool(address)).lower(), "WATCHER_SITE_URL": address}
+    assert job.values() == {
+        "shards": "",
+        "count": "1",
+        "publish": str(bool(address)).lower(),
+        "WATCHER_SITE_URL": address,
+    }
 
 
 def test_one_setting_makes_the_matrix_and_the_secrets_are_masked(archive, github, job):
     archive.configure(top="shards = 3")
     done = archive.watcher("github", "prepare", env={"WATCHER_ENV": 'WATCH_KEY="open sesame"\nWATCH_ON=true'})
-    assert json.loads(job.values()["shards"]) == ["1/3", "2/3", "3/3"]
-    assert done.out.replace(" ::", "::") == "::add-mask::open sesame\n"
+    assert json.loads(job.values()["shards"]) == [1, 2, 3] and job.values()["count"] == "3"
+    assert done.out == "::add-mask::open sesame\n"
 
 
 def test_a_private_watch_is_refused_though_the_event_says_nothing(archive, web, github):

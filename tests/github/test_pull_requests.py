@@ -126,6 +126,7 @@ headers = { X-Key = "${WATCH_KEY}" }
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
+        ('id = "api"', 'id = "api"\nsteps = [{goto = "/in"}, {goto = "//x.test"}]', "to api.example.org, x.test."),
         ("/v1", "/v2", "api sends the secret WATCH_KEY to api.example.org."),
         ("https://api", "https://other.test\\\\@api", "api sends the secret WATCH_KEY to other.test."),
         ("[people", '[defaults]\nproxy = "http://proxy.test"\n[people', "WATCH_KEY to api.example.org, proxy.test."),

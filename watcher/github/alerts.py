@@ -1,31 +1,48 @@
 """Who hears through GitHub's issues, where GitHub does the mailing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import partial
 
 from watcher.archive.history import History
 from watcher.archive.state import State
 from watcher.config.model import Config
 from watcher.github.environment import has_api
 from watcher.notify.report import Report
+from watcher.notify.schedule import FREQUENCIES, Frequency
 from watcher.notify.targets import Target
 
-IDENTITY = "github"
+# GitHub names, by watch.
+Logins = Mapping[str, list[str]]
 
 
 def targets(config: Config, history: History, state: State) -> list[Target]:
-    """One target serves everybody, so that a change costs one comment however many people it mentions."""
+    """One for each frequency, so that a change costs one comment however many people it mentions."""
     if not has_api():
         return []
-    readers = {watch.id: _logins(config, watch.notify or config.maintainers) for watch in config.watches}
-    carers = {watch.id: _logins(config, config.maintainers or watch.notify) for watch in config.watches}
+    readers: dict[Frequency, dict[str, list[str]]] = {"each": {}}
+    carers: dict[str, list[str]] = {}
+    for watch in config.watches:
+        lists, faster = (watch.notify, watch.notify_daily, watch.notify_weekly), set[str]()
+        for frequency, names in zip(FREQUENCIES, lists if any(lists) else [config.maintainers], strict=False):
+            if logins := [login for login in _logins(config, names) if login not in faster]:
+                readers.setdefault(frequency, {})[watch.id] = logins
+                faster.update(logins)
+        carers[watch.id] = _logins(config, config.maintainers or sum(lists, ()))
+    return [_target(frequency, its_readers, carers) for frequency, its_readers in readers.items()]
 
-    def send(report: Report) -> None:
-        from watcher.github.issues import announce
 
-        announce(report, "issues", readers, carers)
+def _target(frequency: Frequency, readers: Logins, carers: Logins) -> Target:
+    target = Target(f"github-{frequency}", "issues", "GitHub issues", partial(_send, readers, carers))
+    target.hears_failures = set(carers) if frequency == "each" else set()
+    for watch_id in readers:
+        target.follow(watch_id, frequency)
+    return target
 
-    follows = {watch_id for watch_id, logins in readers.items() if logins}
-    return [Target(IDENTITY, "issues", "GitHub issues", send, follows, set(carers))]
+
+def _send(readers: Logins, carers: Logins, report: Report) -> None:
+    from watcher.github.issues import announce
+
+    announce(report, readers, carers)
 
 
 def _logins(config: Config, names: Iterable[str]) -> list[str]:

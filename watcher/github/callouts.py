@@ -1,9 +1,9 @@
 """What a reviewer must weigh in a proposed `watches.toml`. It reads two configs, and runs and fetches nothing."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 import msgspec
 
@@ -11,6 +11,7 @@ from watcher.config.edit import toml_value
 from watcher.config.model import FILE_NAME, RECIPIENT_KEYS, Config, Person, Watch
 from watcher.config.secrets import variables_in
 from watcher.fetch.addresses import AddressRules
+from watcher.fetch.origins import origin
 
 _HARMLESS_SETTINGS = {"title", "timezone", "people", "tags", "watches", "maintainers"}
 # Keys that change neither what is requested nor what is kept.
@@ -68,13 +69,15 @@ def edited_keys(old: msgspec.Struct, new: msgspec.Struct) -> list[str]:
 
 def spells_private_address(url: str) -> bool:
     """Whether a URL names a private host outright, which a watch may then reach."""
-    hosts = AddressRules.for_urls(url, intranet=False).spelled_hosts if _host(url) else ()
+    hosts = AddressRules.for_urls(url, intranet=False).spelled_hosts
     return any(AddressRules().refusal(host, "127.0.0.1" if host == "localhost" else host) for host in hosts)
 
 
 def _of_watch(old: Watch | None, watch: Watch) -> Iterator[Callout]:
-    urls = list(filter(None, (watch.url, watch.proxy, *(step.goto for step in watch.steps))))
-    hosts = ", ".join(dict.fromkeys(_host(url) or url for url in urls if "://" in url or "${" in url))
+    # A step's plain path stays on the host. Anything else that it could mean is shown.
+    elsewhere = (step.goto for step in watch.steps if step.goto and not re.match(r"/[\w?#]|/$", step.goto))
+    urls = list(filter(None, (watch.url, watch.proxy, *elsewhere)))
+    hosts = ", ".join(dict.fromkeys(map(_host, urls)))
     if watch.command:
         sentence = "{} runs {} on the runner, where it can read every `WATCH_*` secret."
         yield Callout(Kind.COMMAND, sentence, (watch.id, watch.command))
@@ -87,7 +90,7 @@ def _of_watch(old: Watch | None, watch: Watch) -> Iterator[Callout]:
     if not watch.is_private and (watch.sent_variables or (old and old.is_private)):
         yield Callout(Kind.PRIVACY, "{} is not private, so the site will show what it reads.", (watch.id,))
     if watch.proxy:
-        yield Callout(Kind.REQUEST, "{} goes through the proxy {}.", (watch.id, _host(watch.proxy) or watch.proxy))
+        yield Callout(Kind.REQUEST, "{} goes through the proxy {}.", (watch.id, _host(watch.proxy)))
     if (method := watch.method or ("GET" if watch.body is None else "POST")) != "GET":
         yield Callout(Kind.REQUEST, "{} sends a {} request to {} at each check.", (watch.id, method, hosts))
     if watch.uses_browser:
@@ -145,8 +148,8 @@ def _audiences(config: Config) -> dict[str, set[str]]:
 
 
 def _host(url: str) -> str:
-    """As clients read it: in `http://one\\@two`, they go to `one`."""
+    """The one that a fetch would go to. Where a variable decides that, the URL stands for it."""
     try:
-        return urlsplit(url.replace("\\", "/")).hostname or ""
+        return url if "${" in "".join(url.split("/")[:3]) else origin(url).host
     except ValueError:
-        return ""
+        return url

@@ -1,11 +1,12 @@
 """Alerts as issues and comments. Each bears a mark, so that a run that broke off repeats none of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from watcher.archive.state import Notice
 from watcher.config.model import Watch
+from watcher.github.alerts import Logins
 from watcher.github.api import BOT, Api, ApiError, is_ours
 from watcher.github.markdown import block, code, fitted, link, mark_of, marked
 from watcher.notify.report import Item, Report
@@ -16,14 +17,14 @@ MOST_WATCHES = 25
 # GitHub notifies nobody beyond this many mentions in one comment.
 _MOST_MENTIONS = 50
 _ISSUES_ARE_OFF = 410
-Logins = Mapping[str, Sequence[str]]
+_MOST_DIFFS = 5
 
 
-def announce(report: Report, channel: str, readers: Logins, carers: Logins) -> None:
+def announce(report: Report, readers: Logins, carers: Logins) -> None:
     """Raises `ApiError`. `readers` and `carers` say, by watch, whom to mention for changes and for failures."""
     board = _Board()
     try:
-        board.tell_changes(report.items, channel, readers)
+        board.tell_changes(report.items, report.frequency, readers)
         board.tell_health(report.notices, carers)
         board.tell_the_rest()
     except ApiError as error:
@@ -44,8 +45,8 @@ class _Board:
         issues = self._api.each("issues", creator=BOT, state="all", direction="asc")
         return {mark_of(issue["body"]): issue for issue in issues if is_ours(issue)}
 
-    def tell_changes(self, items: Sequence[Item], channel: str, readers: Logins) -> None:
-        for position, news in enumerate(self._untold(items, channel)):
+    def tell_changes(self, items: Sequence[Item], frequency: str, readers: Logins) -> None:
+        for position, news in enumerate(self._untold(items, frequency)):
             newest, watch = news[-1], news[-1].watch
             if position >= MOST_WATCHES:
                 self._leave_over(_headline(newest), readers[watch.id])
@@ -53,11 +54,12 @@ class _Board:
             intro = f"Each change to {_named(watch)} is posted here. Subscribe to this issue to hear of them."
             issue = self._issue(f"changes {watch.id}", f"Changes: {watch.id}", intro)
             text = fitted([_described(item) for item in reversed(news)], 50_000)
-            self._comment(issue, text, readers[watch.id], _told(newest, channel))
+            self._comment(issue, text, readers[watch.id], _told(newest, frequency))
 
     def tell_health(self, notices: Sequence[tuple[Watch, Notice]], carers: Logins) -> None:
         opened = 0
-        for watch, notice in notices:
+        # Of a failure that has ended before anyone heard of it, only the end is news.
+        for watch, notice in {(watch.id, notice.since): (watch, notice) for watch, notice in notices}.values():
             mark, logins = f"failing {watch.id} {notice.since:%Y%m%dT%H%M%S}", carers[watch.id]
             issue = self._issues.get(mark)
             if notice.kind == "failing" and not issue:
@@ -82,7 +84,7 @@ class _Board:
             text = fitted([f"- {line}" for line in self._rest], 50_000, "\n")
             self._comment(self._issue("rest", "More changes and failures", intro), text, self._rest_logins)
 
-    def _untold(self, items: Sequence[Item], channel: str) -> list[list[Item]]:
+    def _untold(self, items: Sequence[Item], frequency: str) -> list[list[Item]]:
         """Each watch's items since its last comment. Watches with only a first snapshot to show come last."""
         if not items:
             return []
@@ -92,7 +94,7 @@ class _Board:
         by_watch: dict[str, list[Item]] = {}
         for item in items:
             earlier = by_watch.get(item.watch.id, [])
-            by_watch[item.watch.id] = [] if _told(item, channel) in marks else [*earlier, item]
+            by_watch[item.watch.id] = [] if _told(item, frequency) in marks else [*earlier, item]
         return sorted(filter(None, by_watch.values()), key=lambda news: news[-1].change.event == "new")
 
     def _leave_over(self, line: str, logins: Sequence[str]) -> None:
@@ -111,8 +113,8 @@ class _Board:
             self._api.post(path, body=f"The comment above is also for {_mentions(logins[start:])}")
 
 
-def _told(item: Item, channel: str) -> str:
-    return f"told {channel} {item.watch.id} {item.change.name}"
+def _told(item: Item, frequency: str) -> str:
+    return f"told {frequency} {item.watch.id} {item.change.name}"
 
 
 def _mentions(logins: Sequence[str]) -> str:
@@ -130,12 +132,16 @@ def _failure(watch: Watch, notice: Notice) -> str:
 
 def _headline(item: Item) -> str:
     links = " · ".join(link(label, url) for label, url in item.links.items() if url.startswith("http"))
-    return f"{code(item.title, 120)}: {code(item.change.summary or 'first snapshot')} {links}"
+    return f"{code(item.title, 120)}: {code(item.summary)} {links}"
 
 
 def _described(item: Item) -> str:
-    parts = [_headline(item)]
-    for folder in list(item.change.documents)[:5] if item.change.event == "changed" else ():
-        diff = item.history.diff(item.history.announced_versions(item.change, folder)).unified(folder)
-        parts += [code(folder), block(diff[diff.find("@@ ") :], "diff")]
-    return "\n\n".join(filter(None, parts))
+    texts = [_headline(item)]
+    for part in item.parts[:_MOST_DIFFS]:
+        if part.folder:
+            texts.append(f"{part.outcome.capitalize()}: {code(part.title)}")
+        if hunks := part.diff.unified("page").partition("\n@@")[2]:
+            texts.append(block(f"@@{hunks}", "diff"))
+    if len(item.parts) > _MOST_DIFFS:
+        texts.append(f"… and {len(item.parts) - _MOST_DIFFS:,} more.")
+    return "\n\n".join(texts)

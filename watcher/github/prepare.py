@@ -23,7 +23,8 @@ def prepare(config: Config, *, deployed: bool | None) -> None:
     count = config.shards
     if not 1 <= count <= MOST_SHARDS:
         raise UsageError(f"shards is {count}, but a workflow can use 1 to {MOST_SHARDS} runners. Write one of those.")
-    runner.set_output("shards", [f"{number}/{count}" for number in range(1, count + 1)] if count > 1 else "")
+    runner.set_output("shards", list(range(1, count + 1)) if count > 1 else "")
+    runner.set_output("count", count)
     address = "" if deployed is False else _site_address(config)
     runner.set_output("publish", bool(address))
     runner.set_variable("WATCHER_SITE_URL", address)

@@ -44,7 +44,8 @@ def mask_secrets() -> None:
     values = variables_of(os.environ.get(BUNDLE, ""), BUNDLE).values() if in_actions() else ()
     for line in {line.strip() for value in values for line in value.splitlines()}:
         if len(line) >= _SHORTEST_MASKED:
-            actions.add_mask(line)
+            # Spelled as documented. The library's `add_mask` adds a space, and a runner that minds prints the secret.
+            actions.echo(f"::add-mask::{line.replace('%', '%25')}")
 
 
 def set_output(name: str, value: object) -> None:

@@ -36,7 +36,7 @@ def summarise(run: Run) -> None:
     parts = [
         f"## {tally(results)}" if results else "",
         "### Problems\n\n" + block("\n\n".join(report.problems)) if report.problems else "",
-        section("Recorded", ["Outcome", "What"], [(each, [each.outcome, code(each.detail)]) for each in recorded]),
+        section("Changes", ["Outcome", "What"], [(each, [each.outcome, code(each.detail)]) for each in recorded]),
         section("Failed", ["Cause"], [(each, [code(_cause(each))]) for each in failed]),
         section("Warnings", ["Warning"], [(each, [code(text)]) for each in results for text in each.warnings]),
         _delivery(run),

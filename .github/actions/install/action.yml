@@ -20,7 +20,8 @@ runs:
         cache-dependency-glob: |
           constraints.txt
           .github/actions/install/action.yml
-    - shell: bash
+    - name: Install watcher
+      shell: bash
       env:
         SOURCE: ${{ inputs.source }}
         EXTRAS: ${{ inputs.extras }}
