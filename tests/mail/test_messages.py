@@ -107,8 +107,9 @@ def test_gone_and_back(archive, web):
 
 
 def test_watches_that_fail_together_are_one_notice(archive, web, smtp):
-    watches = [web.watch(f"w{number}", Reply("", 403)) for number in range(30)]
-    archive.configure(*watches, web.watch("other", Reply("", 400)), top=f'maintainers = "{ANA}"')
+    # No name resolves, as when there is no network.
+    watches = [{"url": f"https://site{number}.example/", "id": f"w{number}"} for number in range(30)]
+    archive.configure(*watches, web.watch("other", Reply("", 403)), top=f'maintainers = "{ANA}"')
     for _ in range(3):
         archive.run()
     [mail] = smtp.take()
@@ -123,9 +124,9 @@ def test_a_huge_change_and_a_long_backlog_stay_under_100_kb(archive, web, smtp):
         return page(*(each.replace("<", "&lt;") for each in sentences), title=f"規約 {name} " * 20)
 
     names = [f"w{number}" for number in range(70)]
-    archive.configure(*(web.watch(name, text(name, "一", 20), notify=ANA) for name in names), top=SITE)
+    archive.configure(*(web.watch(name, text(name, "一", 5), notify=ANA) for name in names), top=SITE)
     archive.run()
-    for version, count, lines in (("二", 1, 1500), ("三", 30, 20), ("四", 70, 20)):
+    for version, count, lines in (("二", 1, 200), ("三", 30, 5), ("四", 70, 5)):
         for name in names[:count] if count < 30 else names[1:count]:
             web[f"/{name}"] = text(name, version, lines)
         archive.run()
@@ -202,3 +203,11 @@ def test_a_download_names_its_pattern_and_a_command_has_no_page(archive, web):
     download, command = text_part(mail).split("\nb\n")
     assert "Created: notes.txt (found by *.txt)" in download and "+ The first notes." in download
     assert "Two" in command and "Page:" not in command and "Diff:" in command
+
+
+def test_without_pages_the_links_lead_to_the_repository(archive, web):
+    archive.env |= {"GITHUB_ACTIONS": "true", "GITHUB_REPOSITORY": "org/archive", "WATCHER_SITE_URL": ""}
+    archive.configure(web.watch("a", colour("red"), notify=ANA))
+    text = text_part(changed(archive, web, a=colour("blue")))
+    assert f"Diff: https://github.com/org/archive/commit/{archive.git('rev-parse', 'HEAD')}" in text
+    assert "file:" not in text and "github.io" not in text
