@@ -30,6 +30,12 @@ def farm(archive, make_web, tmp_path):
 
 
 def test_the_archive_comes_out_as_from_a_single_run(archive, farm, tmp_path):
+    site = farm.hosts["a"]
+    site["/site/"] = page("An index.", '<p><a href="inner">A page</a> and <a href="/list.txt">a file</a>.</p>')
+    site["/site/inner"], site["/list.txt"] = page("An inner page."), Reply("One\n", content_type="text/plain")
+    more = [{"id": "crawled", "crawl": True}, {"id": "files", "download": "*.txt"}]
+    watches = [*farm.watches, *(keys | {"url": site.url("/site/")} for keys in more)]
+    archive.configure(*watches, top='maintainers = ["ana@example.org"]')
     archive.publish_to(tmp_path / "remote.git")
     single = archive.clone(tmp_path / "single")
     single.git("remote", "remove", "origin")
@@ -42,7 +48,9 @@ def test_the_archive_comes_out_as_from_a_single_run(archive, farm, tmp_path):
         assert len(runners[0].take_outbox()) == len(single.take_outbox()) == 1
         farm.hosts["a"]["/a1"], farm.hosts["b"]["/b1"] = page("Another text."), page("Yet another.")
         farm.hosts["b"]["/b2"] = Reply("No", 403)
-    assert single.last.outcomes == {"b1": "changed", "a1": "changed", "a2": "unchanged", "b2": "failed"}
+        site["/site/inner"], site["/list.txt"] = page("A newer page."), Reply("Two\n", content_type="text/plain")
+    changed = dict.fromkeys(["b1", "a1", "crawled", "files"], "changed")
+    assert single.last.outcomes == changed | {"a2": "unchanged", "b2": "failed"}
 
 
 def test_a_lost_shard_is_reported_and_stays_due(archive, farm):
