@@ -6,6 +6,7 @@ import itertools
 import json
 import random
 import re
+import time
 
 import pytest
 
@@ -127,6 +128,7 @@ def test_nothing_is_removed_or_replaced_by_a_failure(archive, web, watching):
         ("/one.zip", Reply(b"")),
         ("/one.zip", cut_off),
         ("/one.zip", page("Please sign in.")),
+        ("/one.zip", Reply('{"error": "too many requests"}', content_type="application/json")),
         ("/one.zip", redirect("http://127.0.0.2/")),
         ("/two.pdf", Reply(pdf("Other words.").body[:30], content_type="application/pdf")),
     ]:
@@ -136,6 +138,33 @@ def test_nothing_is_removed_or_replaced_by_a_failure(archive, web, watching):
     assert archive.run() == {"a": "failed"}
     web.routes |= good
     assert archive.run() == {"a": "unchanged"} and archive.git("rev-parse", "HEAD") == before
+
+
+def test_a_download_that_keeps_failing_is_told_once_and_so_is_its_end(archive, web, watching):
+    web["/a"], web["/one.zip"] = listing("one.zip"), zipped("1")
+    watching("*.zip")
+    archive.run()
+    archive.take_outbox()
+    mails = []
+    for reply in [Reply("", 403)] * 4 + [zipped("1")] * 2:
+        web["/one.zip"] = reply
+        assert archive.run() == {"a": "unchanged"}
+        mails.append(archive.take_outbox())
+    assert list(map(len, mails)) == [0, 0, 1, 0, 1, 0] and "one.zip: HTTP 403" in text_part(mails[2][0])
+
+
+def test_a_file_may_outlast_the_timeout_while_it_keeps_coming(archive, web, watching):
+    def slowly(size, count):
+        for _ in range(count):
+            yield bytes(size)
+            time.sleep(0.2)
+
+    web["/a"] = listing("steady.bin", "drip.bin")
+    web["/steady.bin"] = lambda _: Reply(slowly(300_000, 20), content_type=None)
+    web["/drip.bin"] = lambda _: Reply(itertools.chain([bytes(20_000_000)], slowly(1, 200)), content_type=None)
+    watching("*.bin", timeout="3s")
+    archive.run()
+    assert stored(archive) == {"steady.bin": bytes(6_000_000)} and "within 3 s" in warnings(archive)
 
 
 def test_a_file_that_is_linked_before_it_exists_is_announced_when_it_does(archive, web, watching):
@@ -148,9 +177,10 @@ def test_a_file_that_is_linked_before_it_exists_is_announced_when_it_does(archiv
 
 def test_editing_the_patterns_raises_no_alert_and_hides_none(archive, web, watching):
     web["*"] = lambda request: zipped(request.path)
-    web["/a"] = listing("one.zip", "one.tar", "one.deb")
     watching()
-    archive.run()
+    for links in [(), ("one.zip", "one.tar", "one.deb")]:
+        web["/a"] = listing(*links)
+        archive.run()
     archive.take_outbox()
     for patterns, names in [(["*.zip"], {"one.zip"}), (["*.tar"], {"one.tar"}), ([r"\.t.r$"], {"one.tar"})]:
         watching(*patterns, every="1d")

@@ -9,6 +9,7 @@ from watcher.check.snapshot import Snapshot
 from watcher.check.values import Examined, Findings, Job, Tools, Version
 from watcher.downloads.batch import examine_all
 from watcher.downloads.file import LinkedFile
+from watcher.downloads.health import after_downloads, named_failure, warnings_of
 from watcher.downloads.links import Link, links_of, matching
 from watcher.downloads.memo import Held, Memo, recall
 from watcher.downloads.plan import MAX_FILES, assign_folders
@@ -16,9 +17,7 @@ from watcher.downloads.store import Store
 from watcher.downloads.summary import News, summary_of
 from watcher.extract.patterns import PatternTooSlow
 from watcher.fetch.replies import Failure, Fetched
-from watcher.text import one_line, plural
-
-_FAILURES_SHOWN = 5
+from watcher.text import plural
 
 
 def check_downloads(job: Job, page: Examined, tools: Tools) -> Findings:
@@ -41,6 +40,8 @@ class _Check:
         self.is_first = CONTENT not in job.files
         self.is_baseline = bool(stored.about and stored.about.request != request_fingerprint(self.watch))
         self.page_hash = page.seen.sha256 if page.seen else ""
+        # Then its links are known to be old, though there be no memo and the stored source be older still.
+        self.is_as_last_seen = bool(page.seen and job.state.seen and page.seen.digest == job.state.seen.digest)
 
     def findings(self) -> Findings | None:
         """`None` if the page's links are not to be had."""
@@ -52,7 +53,7 @@ class _Check:
         warnings = []
         if len(patterns) > len(wanted):
             warnings.append(f"{len(patterns):,} links match, and only {MAX_FILES} are kept. Narrow `download`.")
-        ours = self._ours(wanted)
+        ours = self._ours(wanted, links if self.is_as_last_seen and not self.memo.page else self.memo.links)
         unlinked = self.folders.keys() - wanted.keys()
         for folder in self._unconfirmed(wanted, (wanted.keys() ^ self.folders.keys()) - ours):
             wanted.pop(folder, None)
@@ -64,7 +65,13 @@ class _Check:
             versions[folder] = (Version("removed", "", dict.fromkeys(self.folders[folder].files)),)
         for folder in ours & versions.keys():
             versions[folder] = tuple(replace(version, event="rebaselined") for version in versions[folder])
-        memo = self._next_memo(links, wanted, results, unlinked, ours)
+        failures = {
+            folder: named_failure(wanted[folder], examined.reply)
+            for folder, examined in results.items()
+            if isinstance(examined.reply, Failure)
+        }
+        streaks, notice = after_downloads(self.watch.id, self.memo.streaks, failures, self.tools.now)
+        memo = replace(self._next_memo(links, wanted, results, unlinked, ours), streaks=streaks)
         if self.store:
             self.store.prune(memo.files)
         named = self.held | wanted
@@ -77,7 +84,8 @@ class _Check:
         return Findings(
             versions=versions,
             summary=summary_of(news),
-            warnings=(*warnings, *_failures(wanted, results)),
+            warnings=(*warnings, *warnings_of(failures)),
+            notice=notice,
             memo=self.tools.blobs.write(msgspec.json.encode(memo)) if self.watch.download else None,
             unfinished=bool(waiting),
         )
@@ -90,18 +98,18 @@ class _Check:
         reply = self.page.reply
         return links_of(reply if isinstance(reply, Fetched) else self.tools.fetcher.page(self.watch))
 
-    def _ours(self, wanted: dict[str, Link]) -> set[str]:
+    def _ours(self, wanted: dict[str, Link], links_before: list[Link]) -> set[str]:
         """The folders that come or go because the watch was edited."""
         if self.is_baseline:
             return wanted.keys() | self.folders.keys()
         arrivals = {folder: link for folder, link in wanted.items() if self.held.get(folder) != link}
         matched_before = matching(arrivals.values(), self.memo.patterns)
-        linked_before = {link.place for link in self.memo.links}
+        linked_before = {(link.place, link.name) for link in links_before}
         still_matched = matching(self.held.values(), self.watch.download)
         return {
             folder
             for folder, link in arrivals.items()
-            if link.url in self.memo.quiet or (link.place in linked_before and link not in matched_before)
+            if link.url in self.memo.quiet or ((link.place, link.name) in linked_before and link not in matched_before)
         } | {folder for folder, link in self.held.items() if folder not in wanted and link not in still_matched}
 
     def _unconfirmed(self, wanted: dict[str, Link], moves: set[str]) -> set[str]:
@@ -136,13 +144,3 @@ class _Check:
             if (folder in ours and not is_dead) or (self.is_first and not examined):
                 quiet.append(link.url)
         return Memo(page=self.page_hash, links=links, patterns=self.watch.download, files=files, quiet=quiet)
-
-
-def _failures(wanted: dict[str, Link], results: dict[str, Examined]) -> list[str]:
-    lines = [
-        f"could not download {one_line(wanted[folder].place, 200)}: {examined.reply.cause}"
-        for folder, examined in results.items()
-        if isinstance(examined.reply, Failure)
-    ]
-    more = len(lines) - _FAILURES_SHOWN
-    return lines[:_FAILURES_SHOWN] + ([f"could not download {plural(more, 'more file')}"] if more > 0 else [])

@@ -24,7 +24,7 @@ from watcher.text import one_line
 LARGEST_IN_GIT = 25_000_000
 # In place of a fingerprint of reading rules, so that neither new rules nor an upgrade fetch such a file again.
 _BY_HASH = "hash"
-_A_PAGE = Failure("unreadable", "a web page came instead of the file")
+_A_MESSAGE = Failure("unreadable", "a web page or a message came instead of the file")
 
 
 class LinkedFile:
@@ -62,9 +62,8 @@ class LinkedFile:
             if known and known.sha256 == transfer.sha256:
                 seen = replace(known, validators=transfer.reply.validators, held=False)
                 return Examined(reply=transfer.reply, seen=seen)
-            about = self.snapshot.about
-            if transfer.is_page_in_place_of(self.link.name, about.media_type if about else None):
-                return Examined(reply=_A_PAGE, seen=seen)
+            if transfer.is_message_in_place_of(self.link.name, self.snapshot.about):
+                return Examined(reply=_A_MESSAGE, seen=seen)
             by_text = self._by_text(transfer) if transfer.has_text and transfer.size <= LARGEST_IN_GIT else None
             return by_text or self._by_hash(transfer)
 
@@ -73,9 +72,9 @@ class LinkedFile:
         replies = [first]
         examined = self.document.examine(lambda _: replies.pop() if replies else self._again())
         if isinstance(examined.reply, Failure):
-            # What cannot be read may be cut off. If the next check agrees, it is rather encrypted or damaged.
-            had_text = old is not None and old.fingerprint != _BY_HASH
-            if transfer.content.kind != "html" and (not had_text or (seen and seen.held)):
+            # A PDF that cannot be read may be cut off. If the next check agrees, it is rather encrypted.
+            kind, had_text = transfer.content.kind, old is not None and old.fingerprint != _BY_HASH
+            if (kind != "html" and not had_text) or (kind == "pdf" and seen and seen.held):
                 return None
             seen = seen or Seen(about=self.snapshot.files.get(ABOUT, ""), fingerprint="")
             return replace(examined, seen=replace(seen, held=True))

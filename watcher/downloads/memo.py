@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from watcher.archive.blobs import Blobs, MissingBlob
 from watcher.archive.layout import Blob
-from watcher.archive.state import Seen
+from watcher.archive.state import Seen, WatchState
 from watcher.check.snapshot import Snapshot
 from watcher.downloads.links import Link, links_in
 from watcher.extract.values import Source
@@ -28,6 +28,8 @@ class Memo(Struct, frozen=True, kw_only=True, omit_defaults=True):
     files: dict[str, Held] = {}
     # URLs that are no news, though they have yet to be fetched.
     quiet: list[str] = []
+    # Of the files that are failing, by folder.
+    streaks: dict[str, WatchState] = {}
 
 
 def recall(blob: Blob | None, page: Snapshot, folders: Mapping[str, Snapshot], blobs: Blobs) -> Memo:

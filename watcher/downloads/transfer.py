@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from msgspec.structs import replace
 
+from watcher.archive.layout import About
 from watcher.check.values import Tools
 from watcher.config.model import Watch
 from watcher.config.secrets import Redactor
@@ -19,6 +20,8 @@ from watcher.fetch.replies import Failure, Fetched, NotModified, Validators
 
 MAX_BYTES = 2_000_000_000
 _CHUNK, _LONGEST_SECRET = 1 << 22, 1 << 16
+_LONGEST_REMARK = 1000
+_TEXT_TYPE = re.compile(r"text/|json|[/+]xml", re.IGNORECASE)
 _PAGE_NAME = re.compile(r"[^.]*|.*\.(\w?html?|php|aspx?|jsp|cgi|cfm|\d+)", re.IGNORECASE | re.DOTALL)
 
 
@@ -42,11 +45,12 @@ class Transfer:
         """Whether its words are what matters. An SVG file can change without any."""
         return self.content.kind != "file" and b"<svg" not in self._start[:1024].partition(b"<html")[0]
 
-    def is_page_in_place_of(self, name: str, media_type: str | None) -> bool:
-        """Whether a login form or an error page came instead of the file."""
-        if Content(Source(self._start, "")).kind != "html" or self.content.kind != "html":
-            return False
-        return "html" not in media_type if media_type else not _PAGE_NAME.fullmatch(name)
+    def is_message_in_place_of(self, name: str, stored: About | None) -> bool:
+        """Whether a login form or an error came instead of the file, with the status 200."""
+        if self.content.kind == "html" and Content(Source(self._start, "")).kind == "html":
+            return "html" not in stored.media_type if stored else not _PAGE_NAME.fullmatch(name)
+        is_remark = self.has_text and self.size <= _LONGEST_REMARK and _TEXT_TYPE.search(self.reply.content_type)
+        return bool(is_remark and stored and not _TEXT_TYPE.search(f"{stored.media_type} {stored.source_type}"))
 
     def holds_secret(self, redactor: Redactor) -> bool:
         tail = b""

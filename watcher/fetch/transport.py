@@ -31,7 +31,7 @@ class Guard:
     def __init__(self, rules: AddressRules, seconds: float) -> None:
         self.rules = rules
         self.connected = False
-        self._deadline = time.monotonic() + seconds
+        self._seconds, self._deadline = seconds, time.monotonic() + seconds
         self._socket: socket.socket | None = None
         self._lock, self._ended = threading.Lock(), threading.Event()
 
@@ -49,8 +49,9 @@ class Guard:
         return self._deadline - time.monotonic()
 
     def extend(self, seconds: float) -> None:
+        """A fast start earns no right to drip later, so no more is ever left than at first."""
         if self.remaining > 0:
-            self._deadline += seconds
+            self._deadline = min(self._deadline + seconds, time.monotonic() + self._seconds)
 
     def hold(self, descriptor: int | None) -> None:
         """Keep a handle of our own, since each layer of TLS takes the socket over."""
