@@ -30,6 +30,7 @@ def changed_lines(old, new):
         ("كَتَبَ الولد الدرس", "كُتِبَ الولد الدرس", "[-كَتَبَ-]{+كُتِبَ+} الولد الدرس"),
         ("यह किताब नई है", "यह किताबें नई है", "यह [-किताब-]{+किताबें+} नई है"),
         ("Get [it](http://a/1) now.", "Get [it](http://a/2) now.", "Get it[- <http://a/1>-]{+ <http://a/2>+} now."),
+        ("[Get 1](http://a/1)", "[Get 2](http://b/2)", "Get [-1 <http://a/1>-]{+2 <http://b/2>+}"),
         ("Read our terms.", "Read our [new](http://a/1) terms.", "Read our {+new +}terms."),
         (TABLE + "| Team | 5 | 12 |", TABLE + "| Team | 12 | 15 |", "| Team | [-5-]{+12+} | [-12-]{+15+} |"),
         ("```\n# a [b](c) \\* 1\n```", "```\n# a [b](c) \\* 2\n```", "# a [b](c) \\* [-1-]{+2+}"),
@@ -49,6 +50,11 @@ def test_table_rows_are_matched_by_their_first_cell():
         ("changed", "Kent"),
         ("changed", "Lake"),
     ]
+
+
+def test_list_items_are_numbered_as_a_reader_sees_them():
+    text = "1. a\n    Still a.\n    1. b\n    1. c\n1. d\n\nText.\n\n7. e\n7. f\n- g"
+    assert [row.line.number for row in Diff(text, text).rows] == [1, None, 1, 2, 2, None, 7, 8, None]
 
 
 def test_a_moved_paragraph_is_one_move():

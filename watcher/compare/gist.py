@@ -10,7 +10,10 @@ from watcher.compare.words import plain_text
 from watcher.text import one_line
 
 _ROWS_WEIGHED = 120
-_DATE = re.compile(r"\b(?:19|20)\d\d\b|\b\d{1,2}:\d\d|\b\d{1,2}[/.]\d{1,2}[/.]\d\d")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:\b|uary|ruary|ch\b|il\b|[ey]\b|ust|t?ember|ober)"
+_DATE = re.compile(
+    rf"\b(?:(?:19|20)\d\d\b|\d\d?:\d\d|\d\d?[/.]\d\d?[/.]\d\d|\d\d? {_MONTH}|{_MONTH} \d)", re.IGNORECASE
+)
 _SHORT_LINE = 70
 
 

@@ -8,6 +8,7 @@ from watcher.compare.words import split_marker
 # `syntax` is a code fence or the rule under a table's header, which no reader sees.
 Kind = Literal["text", "heading", "table", "code", "syntax"]
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)")
+_NUMBER = re.compile(r"([ >]*)(?:(\d+)[.)] )?")
 _TABLE_RULE = re.compile(r"\|(?: ?:?-+:? ?\|)+")
 
 
@@ -18,11 +19,14 @@ class Line(NamedTuple):
     body: str
     # It does not continue the paragraph, list item, table or code above it.
     starts_block: bool
+    # A numbered item's number as a reader sees it. Snapshots repeat a list's first, so that an insertion is one line.
+    number: int | None = None
 
 
 def lines_of(text: str) -> list[Line]:
     """Every line that is not blank."""
     lines: list[Line] = []
+    lists: dict[int, int] = {}
     fence, fence_depth, after_break = "", 0, True
     for source in text.split("\n"):
         if not source.strip():
@@ -47,6 +51,19 @@ def lines_of(text: str) -> list[Line]:
             kind = "syntax" if is_second and _TABLE_RULE.fullmatch(body) else "table"
         else:
             kind = "text" if body or marker.strip("> ") else "syntax"
-        lines.append(Line(source, kind, marker, body, after_break or bool(marker.strip("> "))))
+        number = _count(lists, marker) if marker or (lists and after_break) else None
+        lines.append(Line(source, kind, marker, body, after_break or bool(marker.strip("> ")), number))
         after_break = kind == "heading" or not body
     return lines
+
+
+def _count(lists: dict[int, int], marker: str) -> int | None:
+    """`lists` holds the last number of each open list, by its indentation."""
+    found = _NUMBER.match(marker)
+    assert found
+    depth = len(found[1])
+    for inner in [each for each in lists if each > depth or (each == depth and not found[2])]:
+        del lists[inner]
+    if found[2]:
+        lists[depth] = max(lists.get(depth, -1) + 1, int(found[2]))
+    return lists.get(depth)

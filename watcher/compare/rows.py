@@ -84,14 +84,15 @@ def _compared(old: str, new: str) -> list[Span]:
 def _marked(old: list[Word], new: list[Word]) -> list[Span]:
     spans: list[Span] = []
     for removed, added, kept in _stretches(old, new):
-        spans += (Span("removed", *word) for word in _without_plain_targets(removed))
-        spans += (Span("added", *word) for word in _without_plain_targets(added))
+        if not all(any(word.is_target for word in words) for words in (removed, added)):
+            removed, added = _without_plain_targets(removed), _without_plain_targets(added)
+        spans += [*(Span("removed", *word) for word in removed), *(Span("added", *word) for word in added)]
         spans += (Span("same", *word) for word in kept if not word.is_target)
     return _joined(spans)
 
 
 def _without_plain_targets(words: list[Word]) -> list[Word]:
-    """A link that came or went as a whole needs no address beside it."""
+    """A link that came or went as a whole needs no address beside it, unless another took its place."""
     labelled = {word.href for word in words if not word.is_target}
     return [word for word in words if not (word.is_target and word.href in labelled)]
 

@@ -18,7 +18,7 @@ _PAGE_FRAME = 4_000
 _CHANGE = 9_000
 _FEED_ENTRY, _FEED_ENTRIES = 3_000, 20
 _LISTED_DOCUMENT = 900
-_MARKUP_SHARE, _MARKUP_OF_A_ROW = 1.5, 80
+_MARKUP_SHARE, _MARKUP_OF_A_ROW = 1.5, 50
 _DIFFS_WEIGHED = 8
 _NO_LIMIT = 64
 
@@ -78,5 +78,5 @@ def diff_weight(edits: list[Edit], diff_of: Callable[[Edit], Diff]) -> int:
 def _weight(diff: Diff) -> float:
     if not (diff.old and diff.new):
         return _MARKUP_SHARE * min(len((diff.old or diff.new).encode()), MOST_TEXT)
-    changed = sum(len(row.line.source.encode()) + _MARKUP_OF_A_ROW for row in diff.changes)
-    return _MARKUP_SHARE * (min(2 * changed, MOST_TEXT) + min(len(diff.new.encode()), FOLDED_TEXT))
+    changed = sum(len(f"{row.old or ''}{row.new or ''}".encode()) + _MARKUP_OF_A_ROW for row in diff.changes)
+    return _MARKUP_SHARE * (min(changed, 2 * MOST_TEXT) + min(len(diff.new.encode()), FOLDED_TEXT))

@@ -87,7 +87,8 @@ class Chronicle:
         card = self.card
         told = digest.describe(change.event, summary, details, self._diff, is_first=not card.changes)
         title = one_line(title_of(details.about, self.watch_id), 200)
-        item = Item(self.watch_id, card.changes, change.name, change.event, title, *told.for_lists)
+        host = one_line(details.about.url.partition("://")[2].partition("/")[0].removeprefix("www."), 60)
+        item = Item(self.watch_id, card.changes, change.name, change.event, title, host, *told.for_lists)
         weight = budget.diff_weight(details.edits, self._diff)
         card.changes += 1
         card.news += item.is_news

@@ -6,6 +6,7 @@ from html import escape
 from typing import NamedTuple
 
 from watcher.compare.diff import Diff, Row, Span
+from watcher.compare.words import split_words
 from watcher.publish.inline import feed_markup, shortened, site_markup
 from watcher.publish.records import Details, Edit, is_crawled, title_of
 from watcher.text import one_line, plural
@@ -64,23 +65,36 @@ def _title(edit: Edit) -> str:
 
 def _words(diff: Diff, op: str) -> int:
     rows = (row for row in diff.changes if not row.move)
-    texts = (span.text for row in rows for span in row.spans if span.op == op)
-    return sum(word != "|" for text in texts for word in text.split())
+    texts = (span.text for row in rows for span in row.spans if span.op == op and not span.is_target)
+    return sum(word[0].isalnum() for word in split_words(" ".join(texts)))
 
 
 def _excerpt(diff: Diff) -> str:
     rows = [row for row in diff.telling() if not (row.move and row.op == "removed") and _differs(row)]
-    lines = list(map(_excerpt_line, sorted(rows[:_EXCERPT_ROWS], key=diff.changes.index)))
+    lines = [_excerpt_line(diff, row) for row in sorted(rows[:_EXCERPT_ROWS], key=diff.changes.index)]
     rest = sum(not (row.move and row.op == "removed") for row in diff.changes) - len(lines)
     return "".join(lines) + (f'<p class="more">and {plural(rest, "more line")}</p>' if lines and rest else "")
 
 
-def _excerpt_line(row: Row) -> str:
+def _excerpt_line(diff: Diff, row: Row) -> str:
     if row.move:
         return f'<p dir="auto"><span class="badge">moved</span> {escape(one_line(_text(row), 160))}</p>'
     if row.op == "changed":
-        return f'<p dir="auto">{site_markup(shortened(_flat(row), 70, 170))}</p>'
+        words = [span for span in _flat(row) if not span.is_target]
+        spans = words if any(span.op != "same" for span in words) else _flat(row)
+        before, after = ("", "") if any(map(str.isalpha, _text(row))) else _beside(diff, row)
+        return f'<p dir="auto">{before} {site_markup(shortened(spans, 70, 170))} {after}</p>'
     return f'<p class="whole" dir="auto">{site_markup([Span(row.op, one_line(_text(row), 190))])}</p>'
+
+
+def _beside(diff: Diff, row: Row) -> tuple[str, ...]:
+    """A figure alone on its line is named by the line above it, or by the one below."""
+    at = diff.rows.index(row)
+    texts = ("".join(map(_text, diff.rows[max(near, 0) : near + 1])) for near in (at - 1, at + 1))
+    return tuple(
+        f'<span class="beside">{escape(one_line(text, 40))}</span>' if any(map(str.isalpha, text)) else ""
+        for text in texts
+    )
 
 
 def _differs(row: Row) -> bool:
@@ -88,7 +102,7 @@ def _differs(row: Row) -> bool:
 
 
 def _text(row: Row) -> str:
-    return "".join(span.text for span in _flat(row))
+    return "".join(span.text for span in _flat(row) if span.op != "removed" or not row.after)
 
 
 def _flat(row: Row) -> list[Span]:

@@ -11,6 +11,7 @@ from watcher.text import plural
 MOST_TEXT = 1_000_000
 FOLDED_TEXT = 16_000
 _SMALL_TABLE = 12
+_LONGEST_CONTEXT = 350
 # A fold would be no shorter than this much text.
 _NOT_WORTH_A_FOLD = 100
 
@@ -61,8 +62,9 @@ def _shown(blocks: list[Block]) -> set[int]:
             table = tables.get(first.header or first, [])
             shown.update(table if len(table) <= _SMALL_TABLE else (), [at if heading is None else heading, at])
             # The next section's heading is no context, and neither is the end of the last section.
-            shown.update([at - 1] if first.kind != "heading" else [])
-            shown.update([at + 1] if at + 1 < len(blocks) and blocks[at + 1][0].kind != "heading" else [])
+            near = [at - 1] if at and first.kind != "heading" else []
+            near += [at + 1] if at + 1 < len(blocks) and blocks[at + 1][0].kind != "heading" else []
+            shown.update(each for each in near if _size([blocks[each]]) <= _LONGEST_CONTEXT)
     for is_shown, group in groupby(range(len(blocks)), key=shown.copy().__contains__):
         places = list(group)
         if not is_shown and len(places) <= 2 and _size([blocks[at] for at in places]) < _NOT_WORTH_A_FOLD:

@@ -18,8 +18,10 @@ def safe_link(url: str | None) -> str | None:
 
 
 def site_markup(spans: list[Span]) -> str:
+    if len(spans) == 1 and spans[0].op == "same":
+        return _span(spans[0])
     stretches = groupby(spans, key=lambda span: span.op)
-    return "".join(_ON_SITE[op].format("".join(map(_span, group))) for op, group in stretches)
+    return "".join(_marked(op, "".join(map(_span, group))) for op, group in stretches)
 
 
 def feed_markup(spans: list[Span]) -> str:
@@ -48,6 +50,14 @@ def shortened(spans: list[Span], context: int, room: int) -> list[Span]:
         kept.append(Span(op, text, None, is_target))
         room -= len(text) if at or op != "same" else 0
     return kept
+
+
+def _marked(op: str, markup: str) -> str:
+    """The space that comes or goes with a word looks better outside its mark."""
+    words = markup.strip(" ")
+    if op == "same" or not words or len(markup) - len(words) > 1:
+        return _ON_SITE[op].format(markup)
+    return " " * markup.startswith(" ") + _ON_SITE[op].format(words) + " " * markup.endswith(" ")
 
 
 def _start(text: str, length: int) -> str:

@@ -1,7 +1,6 @@
 """Rows of a diff as a document: sentences flow into paragraphs, and cells stand in their tables."""
 
 from collections.abc import Iterator, Mapping
-from html import escape
 from itertools import groupby
 
 from watcher.compare.diff import Row
@@ -67,7 +66,7 @@ def _line(block: Block, label: str) -> str:
     classes = ["line"] if state == "same" else ["line", state]
     text = "".join(_joint(before) + site_markup(row.spans) for before, row in zip([None, *block], block, strict=False))
     if state == "changed" and "<ins>" not in text and "<del>" not in text:
-        label = '<span class="label">Format changed</span>' if _number(first.old) == _number(first.new) else ""
+        label = '<span class="label">Format changed</span>'
     if first.kind == "heading":
         return f'<h3 class="{" ".join(classes)} level-{marker.count("#")}" dir="auto">{label}{text}</h3>'
     if first.kind == "code":
@@ -75,18 +74,11 @@ def _line(block: Block, label: str) -> str:
     if ">" in marker:
         classes.append("quote")
     if bullet := marker.replace(">", "").split():
-        old, new = _number(first.old), _number(first.new)
-        sign = f"<del>{old}</del><ins>{new}</ins>" if old and new and old != new else old or new or "•"
+        sign = "•" if first.line.number is None else f"{first.line.number}."
         text = f'<span class="bullet">{sign}</span> {text}'
     if depth := min(len(bullet) + (len(marker) - len(marker.lstrip())) // 4, 4):
         classes.append(f"depth-{depth}")
     return f'<p class="{" ".join(classes)}" dir="auto">{label}{text}</p>'
-
-
-def _number(line: str | None) -> str:
-    """A list item's number."""
-    first = (line or "").lstrip("> ").partition(" ")[0]
-    return escape(first) if first[:-1].isdigit() and first.endswith((".", ")")) else ""
 
 
 def _joint(before: Row | None) -> str:

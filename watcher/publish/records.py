@@ -20,6 +20,7 @@ class Item(Struct, frozen=True, array_like=True):
     name: str
     event: str
     title: str
+    host: str
     summary: str
     # Markup: its most telling lines.
     excerpt: str

@@ -9,7 +9,6 @@ import nh3
 from markdown.inlinepatterns import LINK_RE, InlineProcessor, LinkInlineProcessor, SimpleTagInlineProcessor
 
 from watcher.compare.diff import Diff
-from watcher.compare.words import literal
 from watcher.publish.folding import MOST_TEXT, within
 from watcher.publish.prose import blocks_of, markup
 from watcher.text import printable
@@ -17,10 +16,12 @@ from watcher.text import printable
 # Python-Markdown's time grows faster than its input, so past these sizes the diff's plainer layout serves.
 _LONGEST_TEXT, _LONGEST_BLOCK = 200_000, 30_000
 _TAGS = set("a blockquote br code h1 h2 h3 h4 h5 h6 hr li ol p pre s table tbody td th thead tr ul".split())
-_IMAGE = re.compile(r"(\\.)|!\[((?:\\.|[^\[\]\\])*+)\]\([^()\s]*+\)")
+# Escapes and fenced code are matched too, so that they are passed over.
+_IMAGE = re.compile(r"\\.|^(`{3,}).*?(?:^\1|\Z)|!\[((?:\\.|[^\[\]\\])*+)\]\([^()\s]*+\)", re.MULTILINE | re.DOTALL)
 _HEADING = re.compile(r"<(/?)h([1-6])>")
 _DIRECTED = re.compile(r"<(p|ul|ol|table|blockquote|h[3-6])>")
-_DEEP = re.compile(r"^[ >*+\d.)-]{60}", re.MULTILINE)
+# It also overflows on very deep nesting, and misreads code within a list or a quotation.
+_BEYOND_IT = re.compile(r"^(?:[ >*+\d.)-]{60}|[ >*+\d.)-]+```)", re.MULTILINE)
 
 
 class _Escape(InlineProcessor):
@@ -52,7 +53,7 @@ def _converter() -> tuple[markdown.Markdown, nh3.Cleaner]:
 def rendered(text: str) -> tuple[str, bool]:
     """The markup, and whether it holds all of the text."""
     text = printable(text)
-    if len(text) > _LONGEST_TEXT or max(map(len, text.split("\n\n"))) > _LONGEST_BLOCK or _DEEP.search(text):
+    if len(text) > _LONGEST_TEXT or max(map(len, text.split("\n\n"))) > _LONGEST_BLOCK or _BEYOND_IT.search(text):
         return laid_out(text)
     converter, cleaner = _converter()
     html = cleaner.clean(converter.reset().convert(_IMAGE.sub(_picture, text) if "![" in text else text))
@@ -71,4 +72,4 @@ def laid_out(text: str, most_text: int = MOST_TEXT) -> tuple[str, bool]:
 
 def _picture(match: re.Match[str]) -> str:
     """The site loads nothing from outside, so an image is its description."""
-    return match[1] or (match[2] if literal(match[2]).strip() else "image")
+    return match[0] if match[2] is None else match[2].strip() or "image"
