@@ -6,6 +6,7 @@ import os
 import socket
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -50,6 +51,7 @@ def test_a_page_is_read_once_its_scripts_have_run(archive, web):
         web.watch("shadow", app(component, "<x-card>slotted</x-card>")),
         web.watch("moved", redirect("/new", 301)),
         web.watch("posted", lambda request: page(f"{request.method} {request.body.decode()}"), body="q=tea"),
+        web.watch("export", page("<a href=/plain target=_blank>Export</a>"), steps=[{"click": "a"}]),
         web.watch("plain", Reply(TEXT, content_type="text/plain")),
     )
     assert set(archive.run().values()) == {"new"}, archive.last.out
@@ -59,6 +61,7 @@ def test_a_page_is_read_once_its_scripts_have_run(archive, web):
         "shadow": "Inside, and slotted.",
         "moved": "It has moved here.",
         "posted": "POST q=tea",
+        "export": TEXT,
         "plain": TEXT,
     }
     assert not web.requests_for("/a.png") and not web.requests_for("/a.mp4")
@@ -152,13 +155,38 @@ def test_headers_go_to_their_own_origin_only_and_a_proxy_is_used(archive, web, m
     assert archive.run() == {"a": "new", "far": "new"}
 
     def sent(server):
-        requests = (request for request in server.requests if request.path != "/favicon.ico")
-        return {request.path: (request.headers["X-Api-Key"], request.headers["Cookie"]) for request in requests}
+        return {each.path: (each.headers["X-Api-Key"], each.headers["Cookie"]) for each in server.requests}
 
     assert sent(web) == dict.fromkeys(["/a", "/own.js", "/hop.js"], ("k", "id=1"))
     assert sent(other) == dict.fromkeys(["/end.js", "/direct.js"], (None, None))
     assert proxy.requests[0].headers["Proxy-Authorization"] == "Basic " + base64.b64encode(b"me:pw").decode()
     assert {request.path.split("/")[2] for request in proxy.requests} == {"far.example"}
+
+
+def note_names():
+    resolve = socket.getaddrinfo
+
+    def noting(host, *rest, **options):
+        with Path("names").open("a") as file:
+            print(host, file=file)
+        return resolve(host, *rest, **options)
+
+    socket.getaddrinfo = noting
+
+
+def test_only_what_the_page_asks_for_is_connected_to(archive, web):
+    archive.hosts = dict.fromkeys(["shop.example", "frame.example", "live.example"], "127.0.0.1")
+    port = web.server_port
+    # A form makes Chromium ask its maker how to fill it in.
+    form = "<form><input name=name><input name=email><input name=city><input type=password></form>"
+    script = f"new WebSocket('ws://live.example:{port}/live').onerror = () => show('It has been tried.')"
+    web["/"] = app(script) + f"{form}<iframe src=//frame.example:{port}/frame></iframe>"
+    web["/frame"] = page("<img src=/frame.png><script src=/frame.js></script>")
+    steps = [{"wait_for": "text=tried"}]
+    configure(archive, {"id": "a", "url": f"http://shop.example:{port}/", "intranet": True, "steps": steps})
+    assert archive.run(patch=note_names) == {"a": "new"}
+    assert {request.path for request in web.requests} == {"/", "/live", "/frame", "/frame.js"}
+    assert set((archive.root / "names").read_text().split()) - {"127.0.0.1"} == archive.hosts.keys()
 
 
 def test_a_page_makes_two_requests_at_a_time_and_pauses_when_asked(archive, web):

@@ -38,6 +38,8 @@ _FLAGS = (
     "--disable-quic",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    # The requests of a frame in a process of its own would pass the dispatcher by.
+    "--disable-site-isolation-trials",
     "--no-pings",
     "--disable-gpu",
 )

@@ -14,6 +14,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error, Page
 
 from watcher.fetch import failures
+from watcher.fetch.browser.gate import Gate
 from watcher.fetch.origins import origin, same_origin
 from watcher.fetch.politeness import Hosts
 from watcher.fetch.replies import Failure
@@ -29,8 +30,8 @@ Event = dict[str, Any]
 
 
 class Dispatcher:
-    def __init__(self, request: Request, hosts: Hosts) -> None:
-        self._request, self._hosts = request, hosts
+    def __init__(self, request: Request, hosts: Hosts, gate: Gate) -> None:
+        self._request, self._hosts, self._gate = request, hosts, gate
         self._queues: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._turns: dict[str, Callable[[], None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -47,6 +48,8 @@ class Dispatcher:
         self._session: CDPSession = await page.context.new_cdp_session(page)
         self._main_frame = (await self._session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
         self._session.on("Fetch.requestPaused", self._paused)
+        self._session.on("Network.webSocketCreated", lambda event: self._gate.expect(event["url"]))
+        await self._session.send("Network.enable", {"maxTotalBufferSize": 1, "maxResourceBufferSize": 1})
         stages = [{"requestStage": stage} for stage in ("Request", "Response")]
         await self._session.send("Fetch.enable", {"patterns": stages})
 
@@ -80,8 +83,12 @@ class Dispatcher:
     async def _admitted(self, event: Event) -> Event | None:
         """What to change in a request that may now go out."""
         request, url = self._request, event["request"]["url"]
-        if event["resourceType"] in _BLOCKED:
+        is_icon = event["resourceType"] == "Other" and event["request"]["headers"].get("Accept", "").startswith(
+            "image/"
+        )
+        if is_icon or event["resourceType"] in _BLOCKED:
             return None
+        self._gate.expect(url)
         is_first = not self._paths
         self._paths[url.partition("?")[0]] += 1
         if self._paths.total() > MAX_REQUESTS:

@@ -1,12 +1,14 @@
 """A proxy on loopback for one visit.
 
 Whatever a page does, from any frame, worker or WebSocket, the browser asks this proxy to connect. So the address rules
-hold for the address that is really connected to, as they do without a browser.
+hold for the address that is really connected to, as they do without a browser. The browser's own
+errands, such as asking its maker about a form, come here too, and are not let through.
 """
 
 import asyncio
 import re
 from asyncio import StreamReader, StreamWriter
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from typing import Self
@@ -18,6 +20,7 @@ from watcher.fetch.request import Request
 from watcher.fetch.transport import connect, trusted_roots
 
 _END_OF_HEAD = b"\r\n\r\n"
+_LONGEST_AHEAD = 10.0
 _LONGEST_HEAD = 1 << 18
 _HOP_HEADERS = re.compile(rb"(?im)^(proxy-connection|connection|keep-alive):[^\n]*\n")
 _LENGTH = re.compile(rb"(?im)^content-length: *(\d+)")
@@ -32,6 +35,12 @@ class Gate:
         # Why a host and port could not be reached, which the browser does not get to know.
         self.failures: dict[tuple[str, int], Failure] = {}
         self.received = 0
+        self._expected: dict[str, asyncio.Event] = defaultdict(asyncio.Event)
+
+    def expect(self, url: str) -> None:
+        """Open the way to a host that the page has asked for."""
+        with suppress(ValueError):
+            self._expected[origin(url).host].set()
 
     async def __aenter__(self) -> Self:
         self._server = await asyncio.start_server(self._accept, "127.0.0.1", 0, limit=_LONGEST_HEAD)
@@ -53,6 +62,8 @@ class Gate:
             first_line, _, headers = (await browser.readuntil(_END_OF_HEAD)).partition(b"\r\n")
             method, target, _ = first_line.decode().split(" ")
             _, host, port = origin(f"https://{target}" if method == "CONNECT" else target)
+            # The browser may connect ahead of the request, and then uses that connection for it.
+            await asyncio.wait_for(self._expected[host].wait(), _LONGEST_AHEAD)
             try:
                 site, to_site = await self._open(host, port)
                 stack.callback(to_site.close)

@@ -38,7 +38,8 @@ _WAIT_FOR = "If the page is whole without it, end its `steps` with a `wait_for` 
 class Visit:
     def __init__(self, request: Request, steps: Sequence[BrowserStep], hosts: Hosts) -> None:
         self._request, self._steps = replace(request, validators=None), steps
-        self._gate, self._dispatcher = Gate(request), Dispatcher(self._request, hosts)
+        self._gate = Gate(request)
+        self._dispatcher = Dispatcher(self._request, hosts, self._gate)
         self._used = 0.0
         self._step = ""
         self._has_crashed = False
@@ -127,7 +128,7 @@ class Visit:
             self._raise_if_failed()
             if self._page.is_closed():
                 raise FetchError(_CRASHED) from None
-            reason = one_line(str(error).partition("\n")[0].split(": ", 1)[-1])
+            reason = one_line(str(error).partition("\n")[0].split(": ", 1)[-1].partition(" at http")[0])
             cause = f"{name} failed: {reason}" if name else f"the browser could not load it: {reason}"
             raise FetchError(Failure("other", cause)) from None
         self._step = ""
