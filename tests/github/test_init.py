@@ -105,3 +105,7 @@ def test_the_schema_takes_what_the_manual_shows():
     wrong = ['selct = "a"', 'content = "all"', 'paused = "no"', 'command = "ls"', "crawl.depth = 1"]
     for text in (*(f'[[watch]]\nurl = "x"\n{line}' for line in wrong), 'defaults.id = "a"', "watches = []"):
         assert not validator.is_valid(tomllib.loads(text)), text
+
+
+def test_the_projects_own_schema_is_current():
+    assert (PROJECT / "watches.schema.json").read_text() == schema_text(), "Run `make schema`."

@@ -7,21 +7,22 @@ from pathlib import Path
 
 from watcher.config.ids import default_id
 from watcher.config.keys import Invalid
-from watcher.config.layout import statements
+from watcher.config.layout import Statement, statements
 from watcher.config.load import ConfigError, parse, read_text
-from watcher.config.model import FILE_NAME, Watch
+from watcher.config.model import FILE_NAME, Config, Watch
 from watcher.config.values import web_url
 from watcher.errors import UsageError
 from watcher.files import replace_file
 
+_NEEDS_HEADINGS = f"{FILE_NAME} must give each watch a [[watch]] heading before watcher can edit it."
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 
 
 def with_watches(text: str, tables: Sequence[Mapping[str, object]]) -> str:
     """The text with a `[[watch]]` table added for each mapping. The caller parses it to check it."""
-    lines, newline = _lines(text)
+    lines, newline = split_lines(text)
     if any(statement.path == ("watch",) for statement in statements("\n".join(lines))):
-        raise UsageError(f"{FILE_NAME} must give each watch a [[watch]] heading before watcher can edit it.")
+        raise UsageError(_NEEDS_HEADINGS)
     while lines and not lines[-1].strip():
         lines.pop()
     for table in tables:
@@ -51,17 +52,22 @@ def draft_watch(root: Path, url: str, watch_id: str | None, keys: Mapping[str, o
 
 def without_watch(text: str, watch_id: str) -> str:
     """The text without a watch's own lines. Comments above and below it stay."""
-    index = [watch.id for watch in parse(text).watches].index(watch_id)
-    lines, newline = _lines(text)
-    own = [statement for statement in statements("\n".join(lines)) if statement.path[:2] == ("watch", index)]
-    if not own:
-        raise UsageError(f"{FILE_NAME} must give each watch a [[watch]] heading before watcher can edit it.")
+    lines, newline = split_lines(text)
+    own = own_statements(statements("\n".join(lines)), parse(text), watch_id)
     for statement in reversed(own):
         del lines[statement.start : statement.end]
     gap = own[0].start
     while gap < len(lines) and not lines[gap].strip() and (gap == 0 or not lines[gap - 1].strip()):
         del lines[gap]
     return newline.join(lines)
+
+
+def own_statements(layout: list[Statement], config: Config, watch_id: str) -> list[Statement]:
+    """One watch's heading and keys."""
+    index = [watch.id for watch in config.watches].index(watch_id)
+    if own := [statement for statement in layout if statement.path[:2] == ("watch", index)]:
+        return own
+    raise UsageError(_NEEDS_HEADINGS)
 
 
 def toml_value(value: object) -> str:
@@ -85,5 +91,6 @@ def save(root: Path, text: str) -> None:
     replace_file(path, text.encode(json.detect_encoding(path.read_bytes()) if path.exists() else "utf-8"))
 
 
-def _lines(text: str) -> tuple[list[str], str]:
+def split_lines(text: str) -> tuple[list[str], str]:
+    """The lines, and the line ending to join them with again."""
     return re.split(r"\r\n|\r|\n", text), "\r\n" if "\r\n" in text else "\n"

@@ -3,10 +3,10 @@
 import tomllib
 from itertools import count
 
-from watcher.config.edit import toml_value
+from watcher.config.edit import own_statements, split_lines, toml_value
 from watcher.config.layout import statements
 from watcher.config.load import parse
-from watcher.config.model import FILE_NAME, RECIPIENT_KEYS, Config
+from watcher.config.model import RECIPIENT_KEYS, Config
 from watcher.errors import UsageError
 
 
@@ -46,14 +46,11 @@ def _free_name(config: Config, login: str) -> str:
 
 class _File:
     def __init__(self, text: str, config: Config, watch_id: str) -> None:
-        self._newline = "\r\n" if "\r\n" in text else "\n"
-        plain = text.replace("\r\n", "\n").replace("\r", "\n")
-        self._lines, self._layout = plain.split("\n"), statements(plain)
-        index = [watch.id for watch in config.watches].index(watch_id)
-        self._own = [each for each in self._layout if each.path[:2] == ("watch", index)]
-        if not self._own:
-            raise UsageError(f"{FILE_NAME} must give each watch a [[watch]] heading before watcher can edit it.")
-        typed = tomllib.loads(plain)["watch"][index].get("notify", [])
+        self._lines, self._newline = split_lines(text)
+        plain = "\n".join(self._lines)
+        self._layout = statements(plain)
+        self._own = own_statements(self._layout, config, watch_id)
+        typed = tomllib.loads(plain)["watch"][self._own[0].path[1]].get("notify", [])
         self.notify: list[str] = [name.strip() for name in (typed if isinstance(typed, list) else [typed])]
 
     @property
