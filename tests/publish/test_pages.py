@@ -170,7 +170,7 @@ def test_a_large_run_is_whole_in_the_feed_the_months_and_the_json(archive, recor
     names = [f"w{number}" for number in range(130)]
     archive.configure(*map(watch, names))
     recorder.commit(*(recorder.step(name, "It is red.", "new") for name in names))
-    recorder.commit(*(recorder.step(name, "It is blue.") for name in names), after=timedelta(days=5))
+    recorder.commit(*(recorder.step(name, "It is blue.") for name in names), after=timedelta(hours=30))
     recorder.add("w0", "It is green.")
     archive.watcher("build")
     assert len(etree.parse(recorder.site / "feed.xml").findall("{*}entry")) == 261
@@ -181,6 +181,10 @@ def test_a_large_run_is_whole_in_the_feed_the_months_and_the_json(archive, recor
     assert len({each["page"] for each in listed}) == 261 and listed[:100] == index["changes"]
     assert [each["changes"] for each in index["watches"][:2]] == [3, 2]
     assert broken_links(recorder.site) == []
+    recorder.time += timedelta(days=9)
+    recorder.add("w0", "It is white.")
+    recorder.build()
+    assert len(etree.parse(recorder.site / "feed.xml").findall("{*}entry")) == 100
 
 
 def test_on_github_the_site_links_to_the_forms_and_commits(archive, recorder):

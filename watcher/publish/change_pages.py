@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from html import escape
 
 from markupsafe import Markup
 from msgspec.structs import replace
@@ -85,5 +86,7 @@ def _shown(site: Site, edit: Edit) -> tuple[str, bool]:
     diff = site.history.diff(Versions(edit.old, edit.new))
     if not diff.changes:
         return "", True
-    markup, left_out = folded(diff, urls.document_anchor(edit.folder), _FURTHER_DIFF if edit.folder else MOST_TEXT)
+    markup, left_out = folded(
+        diff, escape(urls.document_anchor(edit.folder)), _FURTHER_DIFF if edit.folder else MOST_TEXT
+    )
     return markup, not left_out

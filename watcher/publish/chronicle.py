@@ -37,7 +37,7 @@ class Chronicle:
         details = Details(change.commit, page.about, listed, len(edits) - len(listed))
         # A commit's subject may speak of a document that is withheld, or of a version that was private.
         is_whole = all(updates) and not was_sealed
-        return self._entry(change, details, change.summary if is_whole else "")
+        return self._entry(change, details, one_line(change.summary) if is_whole else "")
 
     def finish(self) -> set[int]:
         """Returns the entries of `withhold` that were used."""

@@ -1,6 +1,6 @@
 """Atom feeds for everything and for each watch, tag and person, and the lists of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -13,8 +13,10 @@ from watcher.publish.overview import titled
 from watcher.publish.profiles import Profile
 from watcher.publish.records import Item
 
-# A feed holds at least this many entries, and all those of its latest runs.
-_ENTRIES, _ENTRIES_OF_A_WATCH, _RUNS = 100, 20, 3
+_ENTRIES, _ENTRIES_OF_A_WATCH = 100, 20
+# A feed is longer than that while it takes more to hold its latest runs, or the latest day, for a reader who polls.
+_RUNS, _RUNS_SECONDS = 3, 2 * 86_400
+_DAY_ENTRIES, _DAY_SECONDS = 300, 86_400
 
 
 class Feed(NamedTuple):
@@ -52,11 +54,25 @@ def _part(index: Index, base: str, feed: Feed, watches: list[Profile], least: in
 
     def pages() -> Iterator[Page]:
         titles = {watch.id: watch.own_title for watch in watches if watch.own_title}
-        found = index.feed([watch.id for watch in watches] if feed.subject else None, least, _RUNS)
+        news = index.news([watch.id for watch in watches] if feed.subject else None)
+        found = index.with_markup(_latest(news, least))
         yield Page(feed.path, _atom, (base, origin, feed, [(titled(item, titles), markup) for item, markup in found]))
 
     key = base, origin, feed, [(watch.id, watch.own_title, index.cards[watch.id].news) for watch in watches]
     return Part(f"feed {feed.path}", key, pages)
+
+
+def _latest(news: Iterable[tuple[int, int]], least: int) -> list[int]:
+    rows: list[int] = []
+    runs: list[int] = []
+    for row, time in news:
+        runs += [time] if time not in runs[-1:] else []
+        age = runs[0] - time
+        is_fresh = (len(runs) <= _RUNS and age <= _RUNS_SECONDS) or (len(rows) < _DAY_ENTRIES and age <= _DAY_SECONDS)
+        if len(rows) >= least and not is_fresh:
+            break
+        rows.append(row)
+    return rows
 
 
 def _atom(site: Site, path: str, base: str, origin: str, about: Feed, entries: list[tuple[Item, str]]) -> bytes:

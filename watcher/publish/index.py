@@ -123,19 +123,15 @@ class Index:
         rows = self.query(f"SELECT item FROM changes WHERE month = ? {order}", month, count, start)
         return [_ITEM.decode(data) for (data,) in rows]
 
-    def feed(self, watch_ids: Sequence[str] | None, least: int, least_runs: int) -> list[tuple[Item, str]]:
-        """The newest news, with its markup. No run is cut in two."""
+    def news(self, watch_ids: Sequence[str] | None) -> Iterable[tuple[int, int]]:
+        """The row and the time of each piece of news, newest first, for as long as the caller reads on."""
         chosen = "" if watch_ids is None else "AND watch IN (SELECT value FROM json_each(?))"
         # For many watches, walking back through all the news ends sooner than sorting theirs.
         way = "by_watch" if watch_ids is not None and len(watch_ids) * 20 <= max(len(self.cards), 20) else "news"
         statement = f"SELECT rowid, time FROM changes INDEXED BY {way} WHERE month NOTNULL {chosen} {_NEWEST_FIRST}"
-        rows: list[int] = []
-        runs: set[int] = set()
-        for row, time in self._database.execute(statement, () if watch_ids is None else (json.dumps(watch_ids),)):
-            if time not in runs and len(rows) >= least and len(runs) >= least_runs:
-                break
-            rows.append(row)
-            runs.add(time)
+        return self._database.execute(statement, () if watch_ids is None else (json.dumps(watch_ids),))
+
+    def with_markup(self, rows: list[int]) -> list[tuple[Item, str]]:
         statement = f"SELECT item, feed FROM changes WHERE rowid IN (SELECT value FROM json_each(?)) {_NEWEST_FIRST}"
         return [(_ITEM.decode(data), markup) for data, markup in self.query(statement, json.dumps(rows))]
 

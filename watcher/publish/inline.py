@@ -4,7 +4,7 @@ import re
 from html import escape
 from itertools import groupby
 
-from watcher.compare.diff import Span
+from watcher.compare.diff import Row, Span
 from watcher.text import printable
 
 _SAFE_LINK = re.compile(r"https?://|ftp://|mailto:|tel:", re.IGNORECASE)
@@ -17,9 +17,13 @@ def safe_link(url: str | None) -> str | None:
     return url if url and _SAFE_LINK.match(url) and "${" not in url else None
 
 
+def row_markup(row: Row) -> str:
+    """Most rows are unchanged and plain, and need not be taken apart."""
+    body = row.line.body
+    return _escaped(body) if row.op == "same" and "](" not in body and "\\" not in body else site_markup(row.spans)
+
+
 def site_markup(spans: list[Span]) -> str:
-    if len(spans) == 1 and spans[0].op == "same":
-        return _span(spans[0])
     stretches = groupby(spans, key=lambda span: span.op)
     return "".join(_marked(op, "".join(map(_span, group))) for op, group in stretches)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from watcher.compare.diff import Row
-from watcher.publish.inline import site_markup
+from watcher.publish.inline import row_markup, site_markup
 
 # A paragraph, list item, heading, table row or line of code.
 Block = list[Row]
@@ -64,7 +64,7 @@ def _line(block: Block, label: str) -> str:
     first, state = block[0], _state(block)
     marker = first.marker
     classes = ["line"] if state == "same" else ["line", state]
-    text = "".join(_joint(before) + site_markup(row.spans) for before, row in zip([None, *block], block, strict=False))
+    text = "".join(_joint(before) + row_markup(row) for before, row in zip([None, *block], block, strict=False))
     if state == "changed" and "<ins>" not in text and "<del>" not in text:
         label = '<span class="label">Format changed</span>'
     if first.kind == "heading":
@@ -84,7 +84,7 @@ def _line(block: Block, label: str) -> str:
 def _joint(before: Row | None) -> str:
     if before is None or before.line.body.endswith(_UNSPACED_ENDS):
         return ""
-    return " " if before.spans and before.spans[-1].text.endswith(_SENTENCE_ENDS) else "<br>"
+    return " " if before.line.body.endswith(_SENTENCE_ENDS) else "<br>"
 
 
 def _table(header: Row, rows: list[Row], labels: Mapping[Row, str]) -> str:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from watcher.archive.history import Change, History
+from watcher.config.ids import id_problem
 from watcher.config.model import Config
 from watcher.publish.chronicle import Chronicle
 from watcher.publish.index import Index, Month
@@ -44,7 +45,8 @@ def _read(index: Index, config: Config, history: History, visibility: Visibility
     for change in history.after(status.commit):
         status.origin = status.origin or change.name
         changes.setdefault(change.watch_id, []).append(change)
-    shown = [watch_id for watch_id in changes if not visibility.hides_watch(watch_id)]
+    # A commit made by hand may hold a folder whose name is no id, and so no safe URL.
+    shown = [each for each in changes if not (visibility.hides_watch(each) or id_problem(each))]
     if any(_mark(watch_id) in status.omitted for watch_id in shown if watch_id not in known):
         return False
     for watch_id in changes.keys() - shown:

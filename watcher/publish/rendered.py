@@ -1,7 +1,9 @@
 """A snapshot's text as sanitised markup."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 import markdown
@@ -18,6 +20,7 @@ _LONGEST_TEXT, _LONGEST_BLOCK = 200_000, 30_000
 _TAGS = set("a blockquote br code h1 h2 h3 h4 h5 h6 hr li ol p pre s table tbody td th thead tr ul".split())
 # Escapes and fenced code are matched too, so that they are passed over.
 _IMAGE = re.compile(r"\\.|^(`{3,}).*?(?:^\1|\Z)|!\[((?:\\.|[^\[\]\\])*+)\]\([^()\s]*+\)", re.MULTILINE | re.DOTALL)
+_PLAIN = re.compile(r"(?:(?:[^\W\d_]|[\"“(])[^\n\\\[<&~|`]*+(?:\n|\Z))++")
 _HEADING = re.compile(r"<(/?)h([1-6])>")
 _DIRECTED = re.compile(r"<(p|ul|ol|table|blockquote|h[3-6])>")
 # It also overflows on very deep nesting, and misreads code within a list or a quotation.
@@ -55,8 +58,7 @@ def rendered(text: str) -> tuple[str, bool]:
     text = printable(text)
     if len(text) > _LONGEST_TEXT or max(map(len, text.split("\n\n"))) > _LONGEST_BLOCK or _BEYOND_IT.search(text):
         return laid_out(text)
-    converter, cleaner = _converter()
-    html = cleaner.clean(converter.reset().convert(_IMAGE.sub(_picture, text) if "![" in text else text))
+    html = _converter()[1].clean("\n".join(_converted(_IMAGE.sub(_picture, text) if "![" in text else text)))
     html = _HEADING.sub(lambda match: f"<{match[1]}h{min(int(match[2]) + 2, 6)}>", html)
     html = html.replace("<table>", '<div class="table" tabindex="0"><table>').replace("</table>", "</table></div>")
     return _DIRECTED.sub(r'<\1 dir="auto">', html), True
@@ -68,6 +70,16 @@ def laid_out(text: str, most_text: int = MOST_TEXT) -> tuple[str, bool]:
     blocks = blocks_of(Diff(start, start).rows)
     kept = within(blocks, most_text)
     return markup(kept), len(kept) == len(blocks) and start == text
+
+
+def _converted(text: str) -> Iterator[str]:
+    """Most paragraphs hold no Markdown at all, and need no converter."""
+    blocks = [text] if "```" in text else text.split("\n\n")
+    for is_plain, group in groupby(blocks, key=lambda block: bool(_PLAIN.fullmatch(block))):
+        if is_plain:
+            yield from (f"<p>{block}</p>" for block in group)
+        else:
+            yield _converter()[0].reset().convert("\n\n".join(group))
 
 
 def _picture(match: re.Match[str]) -> str:
