@@ -63,7 +63,7 @@ def _line(line: str) -> Line:
     if _LAYOUT_LINE.fullmatch(text):
         return Line(0, "", "", ())
     links = tuple((image + label, target) for image, label, target in _LINK.findall(text))
-    shown = _MARKUP.sub(lambda match: match[1] or " ", _LINK.sub(lambda match: "" if match[1] else match[2], text))
+    shown = _MARKUP.sub(lambda match: match[1] or " ", _LINK.sub(r"\2", text))
     words = without_passing(" ".join(shown.split()), in_table=text.startswith("|"))
     return Line(len(marker[1]), marker[2] or "", _SPACE.sub("", words).translate(_TYPOGRAPHY), links)
 

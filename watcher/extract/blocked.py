@@ -57,7 +57,7 @@ _MOUNT = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-r
 _FRAME = (
     "nav, header, footer, aside, noscript, template, svg, dialog, [role=navigation], [role=dialog], [class*=cookie]"
 )
-_PICTURES = "img[src], frame[src], iframe[src]:not(noscript *)"
+_PICTURES = "img[src]:not(noscript *), frame[src], iframe[src]"
 
 
 def refuse_if_blocked(tree: Document, title: str) -> None:

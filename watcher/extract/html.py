@@ -16,7 +16,7 @@ BLOCKS = frozenset(
     td textarea tfoot th thead title tr ul xmp
     """.split()
 )
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _UNSEEN = frozenset("head script style template svg datalist noembed noframes rp annotation audio video".split())
 _STRUCK_TAGS = ("del", "s", "strike")
 _STRUCK_STYLE = re.compile(r"text-decoration[^;]*line-through")
@@ -64,7 +64,7 @@ class _Writer:
             elif tag == "a" and not run.link and (target := self.links.resolve(node.attr("href") or "")):
                 span = run.open(target)
                 self.write(node)
-                run.close("" if span.written or node.text.strip() else _label_of(node, target))
+                run.close("" if span.written or node.text.strip() else self._label_of(node, target))
             elif tag == "img":
                 self._image(node)
             elif tag in ("frame", "iframe"):
@@ -93,12 +93,12 @@ class _Writer:
 
     def _write_structure(self, element: Element, tag: str) -> bool:
         """False if the element is no more than a box around its contents."""
-        if tag in _HEADINGS:
+        if tag in HEADING_LEVELS:
             # A heading that is never closed takes in the paragraphs after it.
-            if (self.depth and _HEADINGS[tag] > 2) or len(element.text.split()) > 60:
+            if (self.depth and HEADING_LEVELS[tag] > 2) or len(element.text.split()) > 60:
                 return False
             if text := self._line(element):
-                self.blocks.append(markdown.heading(_HEADINGS[tag], text))
+                self.blocks.append(markdown.heading(HEADING_LEVELS[tag], text))
         elif tag in ("pre", "xmp"):
             # Directory listings are links in a <pre>.
             if any(self.links.resolve(link.attr("href") or "") for link in element.select("a")):
@@ -203,11 +203,12 @@ class _Writer:
             self.run.open(target)
             self.run.close(frame.attr("title") or frame.attr("name") or "Frame")
 
-
-def _label_of(link: Element, target: str) -> str:
-    """For a link that shows no text."""
-    image = link.select_one("img[alt]")
-    return (image and image.attr("alt")) or file_name(target)
+    def _label_of(self, link: Element, target: str) -> str:
+        """For a link that shows no text. Most are logos, icons and banners, and are left out."""
+        name, image = file_name(target), link.select_one("img[alt]")
+        if not (name or self.bare_images or self.on_one_line):
+            return ""
+        return (image and image.attr("alt")) or name
 
 
 def _preformatted(element: Element) -> str:

@@ -34,6 +34,7 @@ class Page:
             encoding=content.charset,
             detect_encoding=True,
             positions=False,
+            scripting=True,
             allow_declarative_shadow_roots=False,
         )
         self._has_scripts = tree.select_one("script:not([type*=json])") is not None
@@ -91,7 +92,13 @@ class Page:
 
     def _fresh_tree(self) -> Document:
         """Text is always read from what is stored, so that the stored source gives the same text."""
-        return turbohtml.parse(self.stored, encoding="utf-8", positions=False)
+        tree = turbohtml.parse(self.stored, encoding="utf-8", positions=False, scripting=True)
+        # Parsed apart, as a browser keeps it, a tag left open in <noscript> cannot swallow the page.
+        for fallback in tree.select("noscript"):
+            parsed = turbohtml.parse_fragment(fallback.text, positions=False).remove(f"{_CODE}, iframe")
+            fallback.clear()
+            fallback.extend(list(parsed))
+        return tree
 
     def _article(self, tree: Document, left_out: list[LeftOut]) -> list[str]:
         from watcher.extract.article import article_of

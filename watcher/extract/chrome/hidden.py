@@ -15,7 +15,7 @@ _FOLDED = re.compile(r"accordion|collaps|tab|panel|answer|faq|expand|toggle|deta
 
 
 def remove_unseen(body: Element) -> list[LeftOut]:
-    body.remove("svg, template, video, audio, datalist, noscript iframe, noembed")
+    body.remove("svg, template, video, audio, datalist, noembed")
     # Some sites put their whole text in <noscript>.
     unseen = [each for each in body.select("noscript") if length(each) < 400]
     unseen += filter(_is_hidden_for_good, body.select(_MAYBE_HIDDEN))

@@ -19,12 +19,14 @@ class Part(StrEnum):
     PROMO = "promotion"
     SHARE = "share widget"
     RELATED = "related links"
-    WIDGET = "clock or widget"
+    CLOCK = "clock or counter"
+    WEATHER = "weather widget"
     FORM = "form"
     CONTROL = "control"
     SCREEN_READER = "label for screen readers"
     AUTHOR = "author box"
     NOTICE = "notice"
+    OUTSIDE = "outside the main content"
 
 
 _TAGS = {
@@ -40,6 +42,7 @@ _TAGS = {
     "textarea": Part.CONTROL,
     "input": Part.CONTROL,
 }
+_TEXT_TAGS = frozenset("h1 h2 h3 h4 h5 h6 tr pre code dt dd main".split())
 _ROLES = {
     "navigation": Part.MENU,
     "menu": Part.MENU,
@@ -59,13 +62,14 @@ _ROLES = {
 # Matched against whole words, joined by hyphens. The first part that matches is taken.
 _WORDS = {
     Part.COOKIES: r"\w*cookie\w*|consent|gdpr|onetrust|cmplz|didomi|cky|truste|osano|usercentrics|cc-window|iubenda",
-    Part.SCREEN_READER: r"sr-only|visually-?hidden|screen-?reader\w*|skip\w*|assistive|element-invisible",
+    Part.SCREEN_READER: r"sr-only|visually-?hidden|screen-?reader\w*|skip\w*|assistive|element-invisible|hidden-accessible",
     Part.FOOTER: r"\w*footer\w*|foot|ftr|colophon|copyright|pied|fusszeile|rodape|piepagina",
     Part.MENU: r"""
         \w{0,8}nav | nav(?:bar|i|igation|igator|links?|box|list|group)\w* | \w*navigation | \w{0,8}menu(?:bar|s|e|item)?
         | breadcrumbs?\w* | crumbs? | pagination | pager | paging | toc | table-of-contents? | toolbar | top-?bar
         | utility | [gls]nb | drawer | off-?canvas | flyout | (?:lang|language|locale|country|currency)-?(?:switch
-        |select|pick)\w* | quick-?links
+        |select|pick)\w* | quick-?links | (?:post|entry|article|blog)-(?:tags|cats|categories|labels) | tag-?cloud
+        | (?:cat|tags)-links | prev-?next | next-(?:post|article|link) | prev(?:ious)?-(?:post|article|link)
     """,
     Part.DIALOG: r"""
         modal | popup | pop-up | popover | lightbox | dialog | tooltip | mini-?cart
@@ -73,15 +77,18 @@ _WORDS = {
     """,
     Part.SHARE: r"share|sharing|sharedaddy|social\w*|addthis|addtoany|follow|feedback|helpful",
     Part.PROMO: r"""
-        newsletter | subscribe | sign-?up | log-?in | sign-?in | promo | promotion | ads? | advert\w* | adsbygoogle
-        | sponsored | upsells? | announcement-?bar | hello-?bar | paywall | comment-(?:respond|form) | respond
-        | disclosure-text | affiliate-\w+
+        newsletter | subscribe | sign-?up | log-?in | sign-?in | promo | promotion | cta | call-to-action
+        | sticky-(?:bar|top|header|banner) | floating-(?:button|bar) | top-?(?:banner|header) | app-banner | ads?
+        | advert\w* | adsbygoogle | sponsored | upsells? | announcement-?bar | hello-?bar | paywall
+        | comment-(?:respond|form) | respond | disclosure-text | affiliate-\w+
     """,
     Part.RELATED: r"related\w*|recommended|recommendations?|trending|popular|read-next|more-(?:posts|stories|articles)",
-    Part.WIDGET: r"clock|weather|countdown|current-?(?:date|time)|todays?-?date|(?:hit|visitors?|views?)-?count\w*",
+    Part.WEATHER: r"weather",
+    Part.FORM: r"search-?(?:form|box|bar|widget)|facets?",
+    Part.CLOCK: r"clock|countdown|current-?(?:date|time)|todays?-?date|(?:hit|visitors?|views?)-?count\w*",
     Part.AUTHOR: r"""
-        author-(?:bio|box|card|description|profile) | about-(?:the-)?author | user-(?:details|extras) | post-?profile
-        | author-pane
+        author-(?:bio|box|card|description|desc|profile|info) | about-(?:the-)?author
+        | user-?(?:details|extras|stats|title) | post-?profile | author-pane
     """,
     Part.NOTICE: r"alerts?|notice|emergency|warning",
     Part.SIDEBAR: r"\w*side-?bar\w*|aside|rail|widget-area",
@@ -96,27 +103,31 @@ _NOT_A_PART = any_of(
     r"""
     (?:^|-)(?:has|with|without|no|not|is|show|hide|tag|category|categories|cat|topic|term|type|layout|under|below
     |after)- | -(?:open|enabled|active|offset|height|color|font|padding|margin|spacing)$
-    | ^(?:text|bg|border|p[trblxy]?|m[trblxy]?)-
+    | ^(?:text|bg|border|p[trblxy]|m[trblxy])-
     """
 )
 
 
-def declared_part(element: Element, tag: str) -> Part | None:
-    """By tag or role, which authors choose with care."""
-    role = element.attr("role")
-    return (role and _ROLES.get(role)) or _TAGS.get(tag)
+def part_of(element: Element) -> tuple[Part | None, bool]:
+    """Also whether a tag or role declares it, which authors choose with more care than a class or an id."""
+    tag, role = element.tag, element.attr("role")
+    if declared := (role and _ROLES.get(role)) or _TAGS.get(tag):
+        return declared, True
+    if tag in _TEXT_TAGS:
+        return None, False
+    classes, name = element.attr("class"), element.attr("id")
+    return (named_part(classes) if classes else None) or (named_part(name) if name else None), False
 
 
 @lru_cache(maxsize=20_000)
 def named_part(names: str) -> Part | None:
-    """By the classes or the id, which are only a hint."""
     parts = [part for name in names.split() if (part := _part_named(name))]
     return min(parts, key=list(_WORDS).index) if parts else None
 
 
 @lru_cache(maxsize=50_000)
 def _part_named(name: str) -> Part | None:
-    # Utility classes such as top-[var(--header)] and md:sr-only, and ids made from the words of a heading.
+    # Utility classes such as top-[var(--header)] and md:sr-only.
     if ":" in name or "[" in name or "(" in name or len(name) > 80:
         return None
     words = "-".join(_WORD.findall(name)).lower()

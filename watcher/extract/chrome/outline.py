@@ -1,16 +1,15 @@
 """Where a page's content lies, and measures of its parts. Lengths never count white space, which is only layout."""
 
-import re
 from collections.abc import Iterator
 
 from turbohtml import Element, Node, Text
 
+from watcher.extract.chrome.names import named_part
 from watcher.extract.values import LeftOut
 
 FIELDS = "input:not([type=hidden]), select, textarea"
 HEADINGS = "h1, h2, h3, h4, h5, h6"
 _MAIN = "main, [role=main]"
-_FIGURE = re.compile(r"[$€£¥]?\d[\d,.]*\s?[%€]?")
 
 
 class Outline:
@@ -25,6 +24,8 @@ class Outline:
         self.title = next(filter(prose, headings), None)
         # What holds the main content or the title is never chrome as a whole, whatever it is called.
         self.spine: set[Node] = {each for end in (self.main, self.title) if end for each in (end, *end.ancestors)}
+        # On a page about the weather or a newsletter, what is named so is content.
+        self.subjects = {named_part(word) for word in self.title.text.split()[:30]} if self.title else set()
         self.left_out: list[LeftOut] = []
 
     def drop(self, element: Element, reason: str) -> None:
@@ -68,19 +69,6 @@ def prose(element: Element) -> int:
     """The length of the text that is not in links or controls."""
     linked = "".join([each.text for each in element.select("a[href], select")])
     return 0 if element.tag == "a" else max(0, length(element) - len("".join(linked.split())))
-
-
-def has_figures(element: Element) -> bool:
-    """Whether it holds a table of data or a number that stands by itself, as in a tile."""
-    if element.select_one("tr:has(td + td) + tr") and not element.select_one("[class*=calendar], [id*=calendar]"):
-        return prose(element) > length(element) / 2
-    return any(
-        not each.closest("a, button, select, time, nav")
-        and _FIGURE.fullmatch(text := each.text.strip())
-        and text != "0"
-        for each in element.select("div, p, span, strong, b, dd, h2, h3, h4")
-        if len(each) == 1
-    )
 
 
 def is_in_sentence(element: Element) -> bool:

@@ -1,5 +1,7 @@
 """Wording that marks a line as a control, or as worth keeping wherever it stands."""
 
+import re
+
 from watcher.extract.chrome.names import Part
 from watcher.extract.wordlists import any_of
 
@@ -13,16 +15,16 @@ CONTROL = any_of(
     | whatsapp | tiktok | reddit | (?:open |close |toggle |main )?(?:menu|navigation) | search | close
     | copy(?: (?:link|page|code|url))? | (?:read|learn|see|show|view|load|find out) (?:more|less|all) | continue reading
     | (?:previous|next|prev|older|newer)(?: (?:page|posts?|article|topic|entries))? | home | blog
-    | edit(?: this page| on \w+)? | (?:view|copy) (?:page )?as markdown | permalink | report | quote | reply \w+ \w+
-    | rss(?: feed)? | accessibility | open in app | add to (?:wish ?list|favou?rites|compare) | write a review
-    | ask (?:a )?question | (?:add|post|leave) a comment | terms(?: of (?:use|service))? | privacy policy
-    | cookie (?:policy|settings|preferences) | contact us | get started | sitemap | zum (?:haupt)?inhalt.{0,12}
-    | nach oben | anmelden | teilen | drucken | weiterlesen | mehr erfahren | suchen? | aller au .{0,25} | haut de page
-    | se connecter | connexion | partager.{0,15} | imprimer | lire la suite | (?:saltar|ir) al? contenido.{0,12}
-    | iniciar sesión | compartir | imprimir | leer más | volver arriba | buscar | condividi | stampa | accedi
-    | compartilhar | leia mais | delen | lees meer | inloggen | udostępnij | drukuj | войти | поделиться | наверх
-    | подробнее | печать | ログイン | シェア | 印刷 | ページの先頭へ\w{0,3} | 本文へ\w{0,6} | 登录 | 注册 | 分享 | 打印
-    | 返回顶部 | 로그인 | 공유하기 | 인쇄 | 본문 ?바로가기
+    | edit(?: (?:this )?page| on \w+)? | (?:view|copy) (?:page )?as markdown | about(?: us)? | newsletters? | permalink
+    | report | quote | reply \w+ \w+ | rss(?: feed)? | accessibility | open in app
+    | add to (?:wish ?list|favou?rites|compare) | write a review | ask (?:a )?question | (?:add|post|leave) a comment
+    | terms(?: of (?:use|service))? | privacy policy | cookie (?:policy|settings|preferences) | contact us | get started
+    | sitemap | zum (?:haupt)?inhalt.{0,12} | nach oben | anmelden | teilen | drucken | weiterlesen | mehr erfahren
+    | suchen? | aller au .{0,25} | haut de page | se connecter | connexion | partager.{0,15} | imprimer | lire la suite
+    | (?:saltar|ir) al? contenido.{0,12} | iniciar sesión | compartir | imprimir | leer más | volver arriba | buscar
+    | condividi | stampa | accedi | compartilhar | leia mais | delen | lees meer | inloggen | udostępnij | drukuj
+    | войти | поделиться | наверх | подробнее | печать | ログイン | シェア | 印刷 | ページの先頭へ\w{0,3}
+    | 本文へ\w{0,6} | 登录 | 注册 | 分享 | 打印 | 返回顶部 | 로그인 | 공유하기 | 인쇄 | 본문 ?바로가기
     """
 )
 # Buttons that tell whether something can be had.
@@ -40,6 +42,18 @@ REVISED = any_of(
     |actualiza|aggiorna|atualiza|bijgewerkt|обновлен|更新|수정).{0,40}\d
     """
 )
+PAGE_REVISED = any_of(
+    r"(?:(?:this )?page (?:was )?(?:last )?(?:updated|modified|edited)|(?:page )?last (?:revised|reviewed)).{0,20}\d"
+)
+# The date with its weekday, as sites show it above every page.
+TODAY = any_of(
+    r"""
+    (?:today is |today:? )?(?:[a-z]{3,6}day|[a-z]{3,7}tag|mittwoch|[a-z]{3,6}d[iì]|dimanche|lunes|martes|miércoles
+    |jueves|viernes|sábado|domingo|sabato|domenica|\w+-feira|[a-z]{2,6}dag|senin|selasa|rabu|kamis|jum'?at|sabtu|minggu
+    |понедельник|вторник|среда|четверг|пятница|суббота
+    |воскресенье),? (?:\w+ )?\d.{0,25}\d{4}(?:\W{1,3}\d\d?:\d\d.{0,12})?
+    """
+)
 COPYRIGHT = any_of(r"©|\(c\) ?\d{4}|copyright\W{1,6}\d{4}|all rights reserved|alle rechte vorbehalten|droits réservés")
 COOKIES = any_of(r"cookie|consent|куки|クッキー|쿠키|çerez|eväste|galletas")
 CONSENT = any_of(
@@ -50,11 +64,11 @@ CONSENT = any_of(
     """
 )
 ABOUT_THE_BROWSER = any_of(r"javascript|\bbrowser|internet explorer|cookies")
-# How a link that is styled as a button begins when it leads on, and tells nothing.
+# A link that is styled as a button, leads on and tells nothing.
 INVITATION = any_of(
     r"""
     (?:get|start|try|request|schedule|talk|speak|contact|call|learn|see|view|explore|discover|shop|join|sign|log|read
-    |find|watch|browse|show|share|subscribe|back|book (?:a|your)|check out|let['’]s|follow|load|donate)\b\D*$
+    |find|watch|browse|show|share|subscribe|back|book (?:a|your)|check out|let['’]s|follow|load|donate)(?: [^\d ]+){0,3}
     """
 )
 SALES_PITCH = any_of(
@@ -69,11 +83,14 @@ WIDGET_LABEL = any_of(
     advertisements? | sponsored | anzeige | werbung | publicité | publicidad | реклама | 广告 | 広告 | loading
     | share(?: (?:this|it|on|via)\b.{0,10})? | follow us(?: on.{0,15})?
     | (?:table of contents|on this page|in this article) | \d+ min(?:ute)?s? read | read(?:ing)? time\b.{0,20}
-    | (?:link )?copied(?: to clipboard)? | skip to .{0,20} | was this (?:\w+ )?(?:helpful|useful)\?
-    | (?:read|show|see|load) (?:more|less) | back to top | sort by | filters? | menu | (?:ctrl|⌘|cmd)\W{0,3}\w | search
-    | powered by .{0,25} | comments are closed | no comments(?: yet)?
+    | jump to(?: .{0,15})? | (?:sort|filter)(?: (?:&|and) (?:sort|filter))?(?: by)?
+    | (?:add to|save to) (?:wish ?list|favou?rites) | (?:link )?copied(?: to clipboard)? | skip to .{0,20}
+    | was this (?:\w+ )?(?:helpful|useful)\? | (?:read|show|see|load) (?:more|less) | back to top | filters | menu
+    | (?:ctrl|⌘|cmd)\W{0,3}\w | search | powered by .{0,25} | comments are closed | no comments(?: yet)? | loading \w+
+    | search (?:this|the) (?:site|blog) | select (?:an? )?(?:size|colou?r|option) | page \d+ of \d+
     """
 )
+SMALL_PRINT_WORD = re.compile(r"commission|ffiliate|ssociate|published|kismet|CAPTCHA|browser|submi|cript|log")
 SMALL_PRINT = any_of(
     r"""
     (?:may|might|we|i) (?:earn|receive) (?:an? )?(?:\w+ )?commission | (?:contains?|may contain) affiliate links
@@ -87,14 +104,14 @@ SECTIONS = {
     Part.RELATED: any_of(
         r"""
         (?:related|similar|recommended|popular|trending|suggested|more|other|recent|latest) (?:\w+ )?(?:posts?|articles?
-        |stories|blogs?|reads?|reading|topics|threads|products|content|recipes|guides|searches) | related | you (?:may
-        |might) (?:also )?(?:like|enjoy|be interested).{0,20} | (?:keep|continue) (?:reading|exploring).{0,12}
-        | (?:read|up) next | read (?:more|also) | more (?:from|like this|on this).{0,30} | recommended for you
-        | most (?:read|popular|viewed) | (?:customers|people) (?:also|who).{0,50} | recently viewed.{0,12}
-        | (?:article |post )?tags | categories | archives | recent comments | ähnliche \w+
-        | das könnte .{0,30}interessieren | (?:à )?lire aussi | articles (?:similaires|liés)
-        | (?:artículos|noticias|posts) relacionad[oa]s | (?:también )?te puede interesar | leia também | читайте также
-        | 関連記事 | 相关文章
+        |stories|blogs?|reads?|reading|topics|threads|products|content|recipes|guides|searches|items)(?: you .{0,20})?
+        | related | you (?:may|might) (?:also )?(?:like|enjoy|be interested).{0,20}
+        | (?:keep|continue) (?:reading|exploring).{0,12} | (?:read|up) next | read (?:more|also)
+        | more (?:from|like this|on this).{0,30} | recommended for you | most (?:read|popular|viewed)
+        | .{0,15}(?:customers|people) (?:also|who).{0,50} | recently viewed.{0,12} | (?:article |post )?tags
+        | categories | archives | recent comments | ähnliche \w+ | das könnte .{0,30}interessieren | (?:à )?lire aussi
+        | articles (?:similaires|liés) | (?:artículos|noticias|posts) relacionad[oa]s | (?:también )?te puede interesar
+        | leia também | читайте также | 関連記事 | 相关文章
         """
     ),
     Part.PROMO: any_of(
@@ -107,3 +124,19 @@ SECTIONS = {
     ),
     Part.AUTHOR: any_of(r"(?:about|meet) the (?:authors?|writer)"),
 }
+FOOTER_LINK = any_of(r"privacy|impressum|datenschutz|mentions légales|aviso legal|site ?map|terms of|webmaster")
+# How a line begins that asks something of the visitor for the site's sake.
+APPEAL = any_of(
+    r"""
+    (?:subscribe|sign ?up|join|get|receive|stay|want)\b.{0,70}\b(?:newsletters?|inbox|mailing list) | (?:subscribe
+    |sign ?up) (?:to|for) (?:our|the latest|updates|e-?mail|free|an? (?:new |free )?account) | (?:log
+    |sign) ?in (?:or \w+ ?\w* )?to (?:comment|reply|post|join|leave|view|see|vote)
+    | (?:already|don['’]t) have an account | (?:please )?share (?:this|with|on|your thoughts) | follow (?:us|me)\b
+    | (?:like|enjoy(?:ed)?|love) (?:this|what you)\b.{0,30}\? | join (?:the (?:conversation|discussion)|[\d,]+k?\+)
+    | (?:get|book|request|schedule|start|claim) (?:an?|your) (?:\S+ )?(?:demo|quote|trial|consultation)\b\D*$ | (?:try
+    |get started|start)\b\D{0,30}\b(?:for free|free trial)\D*$ | (?:get in touch|let['’]s (?:talk|chat|connect))$
+    | (?:download|get) (?:our|the) (?:\w+ )?app$ | thank(?:s| you)\b.{0,30}(?:subscrib|signing up|your (?:inbox
+    |feedback)) | an official website of the | official websites use \.gov | secure \.gov websites use
+    | here['’]s how you know
+    """
+)

@@ -1,0 +1,47 @@
+"""Notices, figures and files, which are kept even where they stand among chrome."""
+
+import re
+
+from turbohtml import Element
+
+from watcher.extract.chrome import phrases
+from watcher.extract.chrome.names import Part, part_of
+from watcher.extract.chrome.outline import length, prose
+from watcher.extract.links import file_name
+
+NOTICES = "[role=alert], [class*=alert i], [class*=notice i], [class*=emergency i], [id*=alert i], [id*=emergency i]"
+_FIGURE = re.compile(r"[$€£¥]?(?!0$)\d[\d,.]{0,12}\s?[%€]?")
+_NOT_FIGURES = (
+    "a, button, select, time, nav, [class*=cart i], [class*=calendar i], [id*=calendar i], [class*=count i] *"
+)
+_TILE = 200
+
+
+def has_news(element: Element) -> bool:
+    return any(map(_is_notice, [element, *element.select(NOTICES)])) or has_figures(element)
+
+
+def is_news(element: Element) -> bool:
+    """For an element that has news: whether it is to be kept whole."""
+    if _is_notice(element) or element.tag in ("table", "dl"):
+        return True
+    return length(element) < _TILE and prose(element) > length(element) / 2 and has_figures(element)
+
+
+def has_figures(element: Element) -> bool:
+    """Whether it holds a table of data or a number that stands by itself, as in a tile."""
+    return any(
+        _FIGURE.fullmatch(each.text.strip()) and not each.closest(_NOT_FIGURES) and not each.select_one("a, button")
+        for each in element.select("div, p, span, strong, b, dd, td, h2, h3, h4")
+        if len(each) == 1
+    )
+
+
+def links_files(element: Element) -> bool:
+    links = element.select("a[href]") or [element]
+    return sum(bool(file_name(link.attr("href") or "")) for link in links) > len(links) / 5
+
+
+def _is_notice(element: Element) -> bool:
+    is_marked = element.attr("role") == "alert" or part_of(element)[0] is Part.NOTICE
+    return is_marked and length(element) > 20 and not phrases.ABOUT_THE_BROWSER.search(element.text)

@@ -1,0 +1,188 @@
+"""A name alone never makes chrome: the part must also look like what it is called."""
+
+import re
+from functools import cached_property
+
+from turbohtml import Element
+
+from watcher.extract.chrome import phrases
+from watcher.extract.chrome.names import Part
+from watcher.extract.chrome.news import has_figures, links_files
+from watcher.extract.chrome.outline import FIELDS, HEADINGS, Outline, is_in_sentence, length, prose
+
+_INLINE_TAGS = frozenset("a span b i em strong button".split())
+_CONTROLS = f"{FIELDS}, button, [role=button], a[href='#'], a[href^=javascript], a[onclick]"
+_COUNT = re.compile(r" \d")
+_FLOATS = re.compile(r"banner|bar\b|pop|modal|notice|overlay|fixed", re.IGNORECASE)
+
+
+class Suspect:
+    """An element that its tag or role declares, or its class or id names, to be a part of the chrome."""
+
+    def __init__(self, element: Element, outline: Outline, is_declared: bool, in_main: bool) -> None:
+        self.element, self.outline, self.is_declared, self.in_main = element, outline, is_declared, in_main
+        self.outside_main = outline.main is not None and not in_main
+        self.size = length(element)
+
+    def is_really(self, part: Part) -> bool:
+        element, outline, size = self.element, self.outline, self.size
+        if part is Part.NOTICE:
+            return size < 400 and not self.in_main and bool(phrases.ABOUT_THE_BROWSER.search(element.text))
+        if part is Part.SCREEN_READER:
+            return size < 100 and not phrases.AVAILABILITY.search(element.text) and not element.closest("td")
+        if element.tag in _INLINE_TAGS and part is not Part.CLOCK and is_in_sentence(element):
+            return False
+        if part is Part.CONTROL:
+            return self._is_control()
+        if not size:
+            return self.is_declared or self.outside_main or (part is Part.SHARE and not links_files(element))
+        if part is Part.COOKIES:
+            return self.outside_main or self._is_cookie_banner()
+        if self.outside_main:
+            return self._is_outer(part)
+        is_sure = self.is_declared and part in (Part.MENU, Part.FOOTER, Part.DIALOG)
+        is_bulk = (self.prose > outline.prose / 2 and not is_sure) or (
+            self.in_main and size > outline.main_length * 0.6
+        )
+        if is_bulk or (part in outline.subjects and not self.is_declared):
+            return False
+        return (
+            self._is_frame(part)
+            if part in (Part.MENU, Part.HEADER, Part.FOOTER, Part.SIDEBAR)
+            else self._is_widget(part)
+        )
+
+    def _is_outer(self, part: Part) -> bool:
+        """Outside <main>, where little evidence is needed."""
+        is_smaller = self.prose < self.outline.main_length
+        if part is Part.FOOTER or self._is_mostly_links:
+            return part is not Part.SIDEBAR or not links_files(self.element)
+        if part in (Part.MENU, Part.HEADER):
+            return self.is_declared and (is_smaller or part is Part.MENU)
+        if part in (Part.SIDEBAR, Part.DIALOG):
+            return is_smaller or self.size < 1000
+        return self.size < 1000 and (part in (Part.CLOCK, Part.WEATHER) or not has_figures(self.element))
+
+    def _is_frame(self, part: Part) -> bool:
+        element = self.element
+        if part is Part.FOOTER:
+            return self._is_footer()
+        if links_files(element):
+            return False
+        if part is Part.MENU:
+            # A restaurant's menu has prices, and a list of articles has long links.
+            has_labels = self.size < 50 * len(element.select("a, button"))
+            is_linked = self._is_mostly_links or (self.prose < 40 and not has_figures(element))
+            return self.is_declared or (has_labels and is_linked)
+        if part is Part.SIDEBAR:
+            return self._is_mostly_links and not self._is_one_of_many
+        if (
+            self.in_main
+            or element.closest("article, li, td, details")
+            or self.outline.prose_before(element, 200) >= 200
+        ):
+            return False
+        return self._is_mostly_links or (self.is_declared and self._holds("nav"))
+
+    def _is_footer(self) -> bool:
+        element, text = self.element, self.element.text
+        signs_off = phrases.COPYRIGHT.search(text) is not None
+        if self.in_main or element.closest("article, blockquote, figure, li"):
+            is_dated = phrases.REVISED.search(text) is not None
+            if signs_off and self.outline.prose_after(element, 200) < 200:
+                return not (is_dated and self.size < 200)
+            return self._is_mostly_links and not (is_dated or phrases.AVAILABILITY.search(text) or links_files(element))
+        if self.is_declared and (self._is_mostly_links or signs_off):
+            return not self._is_one_of_many
+        is_last = self.outline.prose_after(element, 600) < 600
+        return is_last and (element.tag == "ul" or not self._is_one_of_many)
+
+    def _is_widget(self, part: Part) -> bool:
+        element, size = self.element, self.size
+        match part:
+            case Part.FORM:
+                labels = (each.attr("value") or "" for each in element.select("input[type=submit]"))
+                is_small = (
+                    self.prose < 400
+                    and len(element.select("a")) < 10
+                    and self._holds(_CONTROLS)
+                    and not has_figures(element)
+                )
+                return is_small and not phrases.AVAILABILITY.search(" ".join([element.text, *labels]))
+            case Part.DIALOG:
+                if self._holds(FIELDS) or (self.is_declared and size < 60):
+                    return self.prose < 1500
+                is_folded_content = self.in_main or element.closest("td, li, article") or size > 600
+                return not is_folded_content and element.tag not in _INLINE_TAGS
+            case Part.SHARE:
+                is_small = self.prose < 120 and (size < 200 or self.prose < size / 10)
+                return is_small and self._is_interactive and not (self._has_digits and not self._holds("a, button"))
+            case Part.PROMO:
+                is_offer = self._has_digits or links_files(element)
+                return size < 300 and self._is_interactive and not is_offer and not self._is_one_of_many
+            case Part.RELATED:
+                return (
+                    self._is_interactive and self.outline.prose_before(element, 500) >= 500 and not links_files(element)
+                )
+            case Part.AUTHOR:
+                return size < 800
+            case Part.WEATHER:
+                return size < 100 and not self.in_main and self.outline.prose_before(element, 100) < 100
+        return size < 100
+
+    def _is_cookie_banner(self) -> bool:
+        element = self.element
+        if not phrases.COOKIES.search(element.text) or element.closest("td, li") or element.tag in _INLINE_TAGS:
+            return False
+        names = " ".join(element.attr(name) or "" for name in ("class", "id", "style"))
+        if self.size < 1000 and _FLOATS.search(names) and not self.in_main:
+            return True
+        buttons = element.select("button, a, input, [role=button]")
+        asks = any(phrases.CONSENT.match((each.attr("value") or each.text).strip()) for each in buttons)
+        return asks and not (self.in_main and self.size > self.outline.main_length / 2)
+
+    def _is_control(self) -> bool:
+        element = self.element
+        if element.tag in ("select", "textarea"):
+            return True
+        text = " ".join((element.attr("value") or "" if element.tag == "input" else element.text).split())
+        if self.size > 60 or phrases.AVAILABILITY.search(text) or self._holds(HEADINGS) or element.closest(HEADINGS):
+            return False
+        if phrases.CONTROL.fullmatch(text):
+            return not links_files(element)
+        if element.closest("td"):
+            return False
+        if not self.is_declared or element.attr("href"):
+            return bool(phrases.INVITATION.fullmatch(text)) and not links_files(element)
+        opens_section = element.attr("aria-expanded") is not None and not element.attr("aria-haspopup")
+        is_label = element.attr("role") == "tab" or text.endswith("?") or (opens_section and self.size > 15)
+        return not (is_label or (self.size > 15 and _COUNT.search(text)))
+
+    @cached_property
+    def prose(self) -> int:
+        return prose(self.element)
+
+    @property
+    def _is_mostly_links(self) -> bool:
+        return self.prose < self.size / 2
+
+    @property
+    def _is_interactive(self) -> bool:
+        """A section that is merely about sharing or advertising is plain text."""
+        return self.prose < self.size * 0.9 or self.size < 40 or self._holds(_CONTROLS)
+
+    @property
+    def _has_digits(self) -> bool:
+        return any(map(str.isdecimal, self.element.text))
+
+    @property
+    def _is_one_of_many(self) -> bool:
+        """Many sites call their cards promos, and give each card a footer."""
+        classes = self.element.attr("class")
+        for box in list(self.outline.path_to(self.element))[1:5] if classes else []:
+            if len(box.find_all(self.element.tag, attrs={"class": classes or ""}, limit=3)) > 2:
+                return True
+        return False
+
+    def _holds(self, selector: str) -> bool:
+        return self.element.select_one(selector) is not None
