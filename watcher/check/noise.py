@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from watcher.compare.verdict import same_but_for_scope, same_content
+from watcher.compare.passing import without_reply_stamps
+from watcher.compare.verdict import same_but_for_scope, same_content, words_gone
 from watcher.config.model import Watch
 from watcher.extract.read import Reader
 
@@ -11,15 +12,25 @@ def is_noise(watch: Watch, old_text: str, new_text: str, old: Callable[[], Reade
     """`old` gives a reader of the source that `old_text` came from, if that is still at hand."""
     if old_text == new_text:
         return True
-    if new.is_exact or _is_one_value(watch, new_text):
+    if _every_difference_counts(watch, new_text, new):
         return False
-    if same_content(old_text, new_text):
-        return True
-    new_page = new.text_with_chrome()
-    old_page = new_page and (reader := old()) and reader.text_with_chrome()
-    return bool(old_page and new_page and same_but_for_scope(old_text, new_text, old_page, new_page))
+    if new.kind == "json":
+        return without_reply_stamps(old_text) == without_reply_stamps(new_text)
+    return same_content(old_text, new_text) or _only_scope_shifted(old_text, new_text, old, new)
 
 
-def _is_one_value(watch: Watch, text: str) -> bool:
-    """Whoever picks out a single line wants to hear of it, even if it is a counter."""
-    return bool(watch.select or watch.keep_lines) and text.count("\n") <= 1
+def _every_difference_counts(watch: Watch, text: str, reader: Reader) -> bool:
+    """In data, in source code, and in a single line that a rule picks out, even a counter is what was asked for."""
+    is_data = reader.kind in ("csv", "file") or (bool(watch.command) and reader.kind == "text")
+    is_picked = bool(watch.select or watch.keep_lines) and text.count("\n") <= 1
+    return is_data or is_picked or watch.content == "source"
+
+
+def _only_scope_shifted(old_text: str, new_text: str, old: Callable[[], Reader | None], new: Reader) -> bool:
+    """A change of markup may move text that has not changed between content and chrome."""
+    if not (new.leaves_chrome_out and new.may_hold(words_gone(old_text, new_text))):
+        return False
+    earlier = old()
+    if not (earlier and earlier.leaves_chrome_out and earlier.may_hold(words_gone(new_text, old_text))):
+        return False
+    return same_but_for_scope(old_text, new_text, earlier.text_with_chrome(), new.text_with_chrome())

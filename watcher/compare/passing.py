@@ -81,6 +81,12 @@ _MOMENT = any_of(
 _ONLY_A_LABEL = any_of(
     r"\W*(?:(?:last |page )?(?:updated?|refreshed|checked|generated|time|now|date|as of|timestamp)(?: at| on)?)?\W*"
 )
+_REPLY_STAMP = any_of(
+    r"""
+    (?m)^(?: +"(?:generated(?:_?at|_?time)?|(?:server|current|response)_?time\w*|(?:request|trace|correlation)[_-]?id
+    |nonce|csrf\w*|elapsed(?:_?ms)?)| {2}"(?:timestamp|now|took))": [^{\[\n]+$
+    """
+)
 _DIGIT = re.compile(r"\d")
 _LONGEST = 1000
 
@@ -102,6 +108,12 @@ def without_passing(line: str, *, in_table: bool = False) -> str:
         return line
     line = _COUNTER_SENTENCE.sub("#", line)
     return _without_clock(line if is_sentence else _COUNTER.sub("#", line))
+
+
+def without_reply_stamps(json: str) -> str:
+    """Indented JSON without the members that describe the reply, rather than what was asked for."""
+    rest = _REPLY_STAMP.sub("", json)
+    return rest if '"' in rest else json
 
 
 def _without_clock(line: str) -> str:

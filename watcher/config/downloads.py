@@ -4,7 +4,7 @@ import re
 from typing import Annotated
 
 from watcher.config.keys import Invalid, Parse, expect
-from watcher.config.rules import _pattern as checked_regex
+from watcher.config.rules import checked_regex
 
 # What a regex has and no file name does. A bare `.*` inside says nothing, because of globs such as `tool-1.*.zip`.
 _REGEX_SIGNS = re.compile(r"[\\|]|^\^|\$$|^\.[*+]|\(\?|\.\+|\][+{]")

@@ -22,7 +22,7 @@ def _share(raw: object) -> float:
     return share
 
 
-def _pattern(raw: object) -> str:
+def checked_regex(raw: object) -> str:
     pattern = expect(str, raw)
     if not pattern.strip():
         raise Invalid("an empty pattern matches every line. Write the text to look for, or delete the rule.")
@@ -32,12 +32,12 @@ def _pattern(raw: object) -> str:
         patterns.compiled(pattern)
     except ValueError as error:
         fix = r"Put \ before a bracket or sign that is meant literally, and the pattern in single quotes"
-        raise Invalid(f"{pattern!r} is not a valid regular expression ({error}). {fix}.") from None
+        raise Invalid(f"'{pattern}' is not a valid regular expression ({error}). {fix}.") from None
     return pattern
 
 
 def _ignore(raw: object) -> str:
-    pattern = _pattern(raw)
+    pattern = checked_regex(raw)
     matcher = patterns.Matcher(pattern)
 
     def swallows(line: str) -> bool:
@@ -48,7 +48,7 @@ def _ignore(raw: object) -> str:
 
     try:
         if all(map(swallows, _ANY_LINES)) and swallows("a"):
-            raise Invalid(f"{pattern!r} would ignore all text, so no change could be seen. Make it narrower.")
+            raise Invalid(f"'{pattern}' would ignore all text, so no change could be seen. Make it narrower.")
     except patterns.PatternTooSlow as error:
         raise Invalid(f"{error}. {error.advice}") from None
     return pattern
@@ -91,6 +91,6 @@ def _matches_everything(expression: str) -> bool:
 Content = Literal["auto", "article", "page", "source"]
 Select = tuple[Annotated[str, Parse(_selector)], ...]
 Remove = tuple[Annotated[str, Parse(_remove)], ...]
-Patterns = tuple[Annotated[str, Parse(_pattern)], ...]
+Patterns = tuple[Annotated[str, Parse(checked_regex)], ...]
 Ignore = tuple[Annotated[str, Parse(_ignore)], ...]
 Threshold = Annotated[float, Parse(_share, {"type": ["string", "number"], "examples": ["5%"]})]

@@ -48,9 +48,10 @@ _ERROR = any_of(
 )
 _WAITING = any_of(
     r"""
-    [^.!]*javascript[^.!]* | (?:please )?(?:loading|wait|redirecting|enable it)[^.!]{0,30} | chargement[^.!]{0,20}
-    | (?:wird ge)?laden | lädt | cargando | carregando | caricamento | загрузка | 読み込み中 | 加载中 | 로딩 ?중
-    | skip to (?:main )?content
+    (?:^|(?<=[.!]))(?=[^.!]*(?:enabl|disabl|requir|need|support|turn|aktiv|activ|habilit|включ|有効
+    |启用))[^.!]*javascript[^.!]* | (?:please )?(?:enable it[^.!]{0,30}|wait(?: a moment| while[^.!]{0,40})?|(?:loading
+    |redirecting)(?: [^\W\d]+){0,2}),? | chargement(?: en cours)? | (?:wird ge)?laden | lädt | cargando | carregando
+    | caricamento | загрузка | 読み込み中 | 加载中 | 로딩 ?중 | skip to (?:main )?content
     """
 )
 _MOUNT = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [ng-view], [data-reactroot], main"

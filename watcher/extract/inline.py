@@ -74,7 +74,9 @@ class Run:
         if not (label := tidy(raw)):
             return
         start, end = (LINK_START, LINK_END) if span.target else (STRUCK, STRUCK)
-        self.pieces[span.start :] = [" " * raw[0].isspace() + start + label + end + " " * raw[-1].isspace()]
+        # Markdown does not strike from a sign that touches a word, as in was~~$9~~.
+        before, after = (" " * (edge.isspace() or not (span.target or edge.isalnum())) for edge in (raw[0], raw[-1]))
+        self.pieces[span.start :] = [before + start + label + end + after]
         span.written = True
         if span.target:
             self._targets.append(span.target)

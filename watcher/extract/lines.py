@@ -15,6 +15,7 @@ _MARKER = re.compile(r"(?:> ?| +|- |\d+\. |#{1,6} )*")
 _MARKUP = re.compile(r"\\(?P<escaped>.)|!?\[|\]\((?P<target>[^)\s]*)\)|~~")
 _EMPTIED = re.compile(r"(?<!\\)!?\[ *\]\([^)\s]*\)|(?<!\\)~~ *~~")
 _NO_TARGET = re.compile(r"(?<!\\)!?\[((?:\\.|[^\]\\])*)\]\((?!\w+:)[^)\s]*\)")
+_PADDED = re.compile(r"(?<![\\!])\[(?= |[^\]]* \]\() *([^\]]*?) *\]\(")
 _RULE_ROW = re.compile(r"(?:\| --- )+\|")
 
 
@@ -74,7 +75,7 @@ def _holds(line: Line, matcher: Matcher) -> bool:
 
 
 def _ignoring(lines: list[Line], matcher: Matcher, left_out: list[LeftOut]) -> Iterator[Line]:
-    reason, whole_lines = f"ignore = {matcher.pattern!r}", is_plain_words(matcher.pattern)
+    reason, whole_lines = f"ignore = '{matcher.pattern}'", is_plain_words(matcher.pattern)
     # The marker of a list item whose first line is gone.
     vacant: Line | None = None
     for line in lines:
@@ -123,7 +124,7 @@ def _without_matches(line: Line, matcher: Matcher) -> tuple[Line | None, str]:
         return line._replace(body=rest.rstrip()) if rest.strip() else None, hidden
     # Cutting may bring together what now reads as markup.
     rest = re.sub(r"(?<!\\)<(?=[A-Za-z/!?])", r"\\<", _NO_TARGET.sub(r"\1", _EMPTIED.sub("", rest)))
-    rest = " ".join(rest.split())
+    rest = " ".join(_PADDED.sub(r" [\1](", rest).split())
     return line._replace(body=markdown.guard_start(rest)) if any(map(str.isalnum, rest)) else None, hidden
 
 

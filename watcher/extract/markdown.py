@@ -12,7 +12,7 @@ LINK_START, IMAGE_START, LINK_END, STRUCK = "\ud800", "\ud801", "\ud802", "\ud80
 _SPECIAL = re.compile(r"[\\`\[\]|*_<&~]")
 _INLINE = re.compile(
     r"[\\`\[\]|]|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])|<(?=[^\s\d=]|\S{1,99}@)"
-    r"|&(?=#?\w+;)|~(?=[~\ud803])|(?<=[~\ud803])~"
+    r"|&(?=#|\w+;)|~(?=[~\ud803])|(?<=[~\ud803])~"
 )
 _LINE_START = re.compile(r"(\d+)([.)])(?= |$)|([#>=]|[-+*](?=[ -]|$))")
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff\ue000-\uf8ff]")

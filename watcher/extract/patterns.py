@@ -21,7 +21,7 @@ class PatternTooSlow(Exception):
     advice = "Simplify it: a repeat inside a repeat, such as (a+)+, can take for ever."
 
     def __init__(self, pattern: str) -> None:
-        super().__init__(f"the pattern {pattern!r} took more than {TIME_LIMIT:g} seconds")
+        super().__init__(f"the pattern '{pattern}' took more than {TIME_LIMIT:g} seconds")
         self.pattern = pattern
 
 

@@ -8,7 +8,7 @@ import turbohtml
 
 from watcher.config.model import Watch
 from watcher.extract import markdown
-from watcher.extract.kinds import Content
+from watcher.extract.kinds import Content, Kind
 from watcher.extract.lines import apply_line_rules
 from watcher.extract.page import Page
 from watcher.extract.patterns import PatternTooSlow
@@ -70,21 +70,25 @@ class Reader:
             left_out=tuple(LeftOut(part.reason, one_line(part.text)) for part in parts if part.text.strip()),
         )
 
-    def text_with_chrome(self) -> str | None:
-        """The text before content is told from chrome, or None if that is not done for this document."""
-        watch = self.watch
-        if not self._is_page or watch.select or watch.content == "page":
-            return None
-        try:
-            return apply_line_rules(markdown.document(self._page.whole()), watch)[0]
-        except (Refusal, PatternTooSlow, RecursionError):
-            return None
+    @property
+    def kind(self) -> Kind:
+        return self._content.kind
 
     @property
-    def is_exact(self) -> bool:
-        """Data and source code have no noise of their own: every difference in the text counts."""
-        is_data = self._content.kind in ("json", "csv", "file") or (self.watch.command and self._content.kind == "text")
-        return bool(is_data) or self.watch.content == "source"
+    def leaves_chrome_out(self) -> bool:
+        return self._is_page and not self.watch.select and self.watch.content in ("auto", "article")
+
+    def may_hold(self, words: set[str]) -> bool:
+        """Cheap, for a page that leaves chrome out: whether all these words are anywhere on it."""
+        text = self._page.all_that_is_read() if words else ""
+        return all(word in text for word in words)
+
+    def text_with_chrome(self) -> str:
+        """For a page that leaves chrome out: the text before that is done."""
+        try:
+            return apply_line_rules(markdown.document(self._page.whole()), self.watch)[0]
+        except (Refusal, PatternTooSlow, RecursionError):
+            return ""
 
     @property
     def _is_page(self) -> bool:

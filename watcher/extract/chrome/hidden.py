@@ -7,9 +7,10 @@ from turbohtml import Element
 from watcher.extract.chrome.outline import FIELDS, length
 from watcher.extract.values import LeftOut
 
-_MAYBE_HIDDEN = "[hidden], [style*=none i], [style*=hidden i], .hidden, .d-none, .hide"
+_MAYBE_HIDDEN = "[hidden], [style*=none i], [style*=hidden i], [style*='-99'], .hidden, .d-none, .hide"
 _HIDING_CLASSES = frozenset(["hidden", "d-none", "hide"])
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_OFF_SCREEN = re.compile(r"(?:left|top)\s*:\s*-99\d")
 _SHOWN_ON_SOME_SCREENS = re.compile(r":(?:block|flex|grid|inline|table|contents)|\bd-\w\w-(?!none)")
 _FOLDED = re.compile(r"accordion|collaps|tab|panel|answer|faq|expand|toggle|detail|more|slide|spoiler", re.IGNORECASE)
 
@@ -28,6 +29,8 @@ def remove_unseen(body: Element) -> list[LeftOut]:
 
 def _is_hidden_for_good(element: Element) -> bool:
     """A form, or a short message that waits for a script to show it."""
+    if _OFF_SCREEN.search(element.attr("style") or "") and not element.select_one("p, li, tr"):
+        return True
     classes = element.attr("class") or ""
     by_class = not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_ON_SOME_SCREENS.search(classes)
     if not (by_class or "hidden" in element.attrs or _HIDING_STYLE.search(element.attr("style") or "")):

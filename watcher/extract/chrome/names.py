@@ -62,7 +62,9 @@ _ROLES = {
 # Matched against whole words, joined by hyphens. The first part that matches is taken.
 _WORDS = {
     Part.COOKIES: r"\w*cookie\w*|consent|gdpr|onetrust|cmplz|didomi|cky|truste|osano|usercentrics|cc-window|iubenda",
-    Part.SCREEN_READER: r"sr-only|visually-?hidden|screen-?reader\w*|skip\w*|assistive|element-invisible|hidden-accessible",
+    Part.SCREEN_READER: r"""
+        sr-only | visually-?hidden | screen-?reader\w* | skip\w* | assistive | element-invisible | hidden-accessible
+    """,
     Part.FOOTER: r"\w*footer\w*|foot|ftr|colophon|copyright|pied|fusszeile|rodape|piepagina",
     Part.MENU: r"""
         \w{0,8}nav | nav(?:bar|i|igation|igator|links?|box|list|group)\w* | \w*navigation | \w{0,8}menu(?:bar|s|e|item)?

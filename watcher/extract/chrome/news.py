@@ -6,7 +6,7 @@ from turbohtml import Element
 
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.names import Part, part_of
-from watcher.extract.chrome.outline import length, prose
+from watcher.extract.chrome.outline import length, prose, text_of
 from watcher.extract.links import file_name
 
 NOTICES = "[role=alert], [class*=alert i], [class*=notice i], [class*=emergency i], [id*=alert i], [id*=emergency i]"
@@ -44,4 +44,4 @@ def links_files(element: Element) -> bool:
 
 def _is_notice(element: Element) -> bool:
     is_marked = element.attr("role") == "alert" or part_of(element)[0] is Part.NOTICE
-    return is_marked and length(element) > 20 and not phrases.ABOUT_THE_BROWSER.search(element.text)
+    return is_marked and length(element) > 20 and not phrases.ABOUT_THE_BROWSER.search(text_of(element))

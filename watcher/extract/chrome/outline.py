@@ -61,6 +61,10 @@ class Outline:
             yield node
 
 
+def text_of(node: Node) -> str:
+    return " ".join(node.text.split())
+
+
 def length(node: Node) -> int:
     return len("".join(node.text.split()))
 

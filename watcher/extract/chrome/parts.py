@@ -4,8 +4,8 @@ from turbohtml import Element, Text
 
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.names import Part, part_of
-from watcher.extract.chrome.news import has_news, is_news
-from watcher.extract.chrome.outline import Outline, length, prose
+from watcher.extract.chrome.news import has_news, is_news, links_files
+from watcher.extract.chrome.outline import Outline, length, prose, text_of
 from watcher.extract.chrome.suspects import Suspect
 
 _MAY_HOLD_NEWS = (Part.HEADER, Part.SIDEBAR, Part.OUTSIDE)
@@ -15,17 +15,17 @@ _ASKS_FOR_WORDS = "textarea, input[type=email], input[name*=mail i]"
 def remove_cookie_banners(outline: Outline) -> None:
     """Whatever it is called, a small box that speaks of cookies and has a button to agree."""
     for button in outline.body.select("button, [role=button], a[href^='#'], a[href^=javascript], a[onclick]"):
-        label = button.text.strip()
+        label = text_of(button)
         if len(label) >= 40 or not phrases.CONSENT.match(label):
             continue
         dialog = button.closest("dialog, [role=dialog], [role=alertdialog]")
-        if dialog and dialog not in outline.spine and phrases.COOKIES.search(dialog.text[:300]):
+        if dialog and dialog not in outline.spine and phrases.COOKIES.search(text_of(dialog)[:300]):
             outline.drop(dialog, Part.COOKIES)
         else:
             for box in button.ancestors:
                 if not isinstance(box, Element) or box in outline.spine or box == outline.body or length(box) > 1200:
                     break
-                if prose(box) > 60 and phrases.COOKIES.search(box.text):
+                if prose(box) > 60 and phrases.COOKIES.search(text_of(box)):
                     outline.drop(_widened(box, outline, room=40), Part.COOKIES)
                     break
 
@@ -44,15 +44,22 @@ def remove_named_parts(outline: Outline) -> None:
 
 
 def remove_surroundings(outline: Outline) -> None:
-    """What lies around <main>, unless it has much to say."""
-    if outline.main is None:
-        return
-    main_prose = prose(outline.main)
-    for node in list(outline.path_to(outline.main)):
-        for siblings, much in ((node.previous_siblings, 30), (node.next_siblings, max(300, main_prose // 4))):
-            for each in [each for each in siblings if isinstance(each, Element) and each not in outline.spine]:
-                if 0 < (size := length(each)) <= outline.main_length and prose(each) < max(size / 2, much):
-                    _drop(each, Part.OUTSIDE, outline)
+    """What lies around <main>, unless it has something to say."""
+    for node in list(outline.path_to(outline.main)) if outline.main else []:
+        for each in [*node.previous_siblings, *node.next_siblings]:
+            is_minor = isinstance(each, Element) and 0 < length(each) <= outline.main_length
+            if isinstance(each, Element) and is_minor and each not in outline.spine and not _says_something(each):
+                _drop(each, Part.OUTSIDE, outline)
+
+
+def _says_something(element: Element) -> bool:
+    text, own = text_of(element), prose(element)
+    if element.attr("aria-hidden") == "true":
+        return False
+    if own < length(element) / 2:
+        return links_files(element)
+    is_statement = own > 30 or any(map(str.isdecimal, text)) or text.endswith((".", "!", "。")) or element.tag == "p"
+    return is_statement and not (own < 300 and phrases.COPYRIGHT.search(text))
 
 
 def _drop(element: Element, part: Part, outline: Outline) -> None:
@@ -60,8 +67,8 @@ def _drop(element: Element, part: Part, outline: Outline) -> None:
         # The words that lead up to a newsletter or comment form go with it.
         element = _widened(element, outline, room=250)
     elif part is Part.FOOTER:
-        stamps = (each.text for each in reversed(element.select("p, li, div, span")) if length(each) < 100)
-        stamp = next(filter(phrases.PAGE_REVISED.match, map(str.strip, stamps)), None)
+        stamps = (text_of(each) for each in reversed(element.select("p, li, div, span")) if length(each) < 100)
+        stamp = next(filter(phrases.PAGE_REVISED.match, stamps), None)
         outline.drop(element, part)
         if stamp and element.parent:
             element.append(Element("p", children=[Text(stamp)]))
@@ -79,7 +86,7 @@ def _widened(box: Element, outline: Outline, *, room: int) -> Element:
     """The largest box around this one that adds at most so much text, and no news."""
     room += length(box)
     while isinstance(parent := box.parent, Element) and parent not in outline.spine and parent != outline.body:
-        if length(parent) > room or has_news(parent) or phrases.AVAILABILITY.search(parent.text):
+        if length(parent) > room or has_news(parent) or phrases.AVAILABILITY.search(text_of(parent)):
             break
         box = parent
     return box

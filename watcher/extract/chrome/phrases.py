@@ -43,7 +43,7 @@ REVISED = any_of(
     """
 )
 PAGE_REVISED = any_of(
-    r"(?:(?:this )?page (?:was )?(?:last )?(?:updated|modified|edited)|(?:page )?last (?:revised|reviewed)).{0,20}\d"
+    r"(?:(?:this )?page (?:was )?(?:last )?(?:updated|modified|edited|reviewed)|last revised).{0,20}\d"
 )
 # The date with its weekday, as sites show it above every page.
 TODAY = any_of(
@@ -86,8 +86,9 @@ WIDGET_LABEL = any_of(
     | jump to(?: .{0,15})? | (?:sort|filter)(?: (?:&|and) (?:sort|filter))?(?: by)?
     | (?:add to|save to) (?:wish ?list|favou?rites) | (?:link )?copied(?: to clipboard)? | skip to .{0,20}
     | was this (?:\w+ )?(?:helpful|useful)\? | (?:read|show|see|load) (?:more|less) | back to top | filters | menu
-    | (?:ctrl|⌘|cmd)\W{0,3}\w | search | powered by .{0,25} | comments are closed | no comments(?: yet)? | loading \w+
-    | search (?:this|the) (?:site|blog) | select (?:an? )?(?:size|colou?r|option) | page \d+ of \d+
+    | (?:ctrl|⌘|cmd)\W{0,3}\w | search | powered by .{0,25} | comments are closed | no comments(?: yet)?
+    | (?:web)?site (?:was )?(?:last )?(?:updated|built)\b.* | loading \w+ | search (?:this|the) (?:site|blog)
+    | select (?:an? )?(?:size|colou?r|option) | page \d+ of \d+
     """
 )
 SMALL_PRINT_WORD = re.compile(r"commission|ffiliate|ssociate|published|kismet|CAPTCHA|browser|submi|cript|log")
@@ -140,3 +141,8 @@ APPEAL = any_of(
     | here['’]s how you know
     """
 )
+
+
+def is_revision_line(text: str) -> bool:
+    """Whether it dates this page, and not the whole site."""
+    return bool(REVISED.search(text)) and not COPYRIGHT.search(text) and "site" not in text.lower()

@@ -8,7 +8,7 @@ from turbohtml import Element
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import has_figures, links_files
-from watcher.extract.chrome.outline import FIELDS, HEADINGS, Outline, is_in_sentence, length, prose
+from watcher.extract.chrome.outline import FIELDS, HEADINGS, Outline, is_in_sentence, length, prose, text_of
 
 _INLINE_TAGS = frozenset("a span b i em strong button".split())
 _CONTROLS = f"{FIELDS}, button, [role=button], a[href='#'], a[href^=javascript], a[onclick]"
@@ -27,15 +27,17 @@ class Suspect:
     def is_really(self, part: Part) -> bool:
         element, outline, size = self.element, self.outline, self.size
         if part is Part.NOTICE:
-            return size < 400 and not self.in_main and bool(phrases.ABOUT_THE_BROWSER.search(element.text))
+            return size < 400 and not self.in_main and bool(phrases.ABOUT_THE_BROWSER.search(text_of(element)))
         if part is Part.SCREEN_READER:
-            return size < 100 and not phrases.AVAILABILITY.search(element.text) and not element.closest("td")
+            return size < 100 and not phrases.AVAILABILITY.search(text_of(element)) and not element.closest("td")
         if element.tag in _INLINE_TAGS and part is not Part.CLOCK and is_in_sentence(element):
             return False
         if part is Part.CONTROL:
             return self._is_control()
-        if not size:
+        if not size and part is not Part.FORM:
             return self.is_declared or self.outside_main or (part is Part.SHARE and not links_files(element))
+        if part is Part.FOOTER and size < 60 and phrases.is_revision_line(text_of(element)):
+            return False
         if part is Part.COOKIES:
             return self.outside_main or self._is_cookie_banner()
         if self.outside_main:
@@ -85,7 +87,7 @@ class Suspect:
         return self._is_mostly_links or (self.is_declared and self._holds("nav"))
 
     def _is_footer(self) -> bool:
-        element, text = self.element, self.element.text
+        element, text = self.element, text_of(self.element)
         signs_off = phrases.COPYRIGHT.search(text) is not None
         if self.in_main or element.closest("article, blockquote, figure, li"):
             is_dated = phrases.REVISED.search(text) is not None
@@ -108,7 +110,7 @@ class Suspect:
                     and self._holds(_CONTROLS)
                     and not has_figures(element)
                 )
-                return is_small and not phrases.AVAILABILITY.search(" ".join([element.text, *labels]))
+                return is_small and not phrases.AVAILABILITY.search(" ".join([text_of(element), *labels]))
             case Part.DIALOG:
                 if self._holds(FIELDS) or (self.is_declared and size < 60):
                     return self.prose < 1500
@@ -132,13 +134,13 @@ class Suspect:
 
     def _is_cookie_banner(self) -> bool:
         element = self.element
-        if not phrases.COOKIES.search(element.text) or element.closest("td, li") or element.tag in _INLINE_TAGS:
+        if not phrases.COOKIES.search(text_of(element)) or element.closest("td, li") or element.tag in _INLINE_TAGS:
             return False
         names = " ".join(element.attr(name) or "" for name in ("class", "id", "style"))
         if self.size < 1000 and _FLOATS.search(names) and not self.in_main:
             return True
         buttons = element.select("button, a, input, [role=button]")
-        asks = any(phrases.CONSENT.match((each.attr("value") or each.text).strip()) for each in buttons)
+        asks = any(phrases.CONSENT.match(each.attr("value") or text_of(each)) for each in buttons)
         return asks and not (self.in_main and self.size > self.outline.main_length / 2)
 
     def _is_control(self) -> bool:

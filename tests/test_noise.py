@@ -1,0 +1,241 @@
+"""What counts as a change. In each case, «old¦new» marks what differs between two versions of a page."""
+
+import re
+
+import pytest
+
+from tests.support.reading import is_change, read, reader, refusal
+from tests.support.web import page
+
+ARTICLE = "<h1>Harbour ferries</h1>" + "".join(
+    f"<p>The {boat} crosses the harbour all year, and takes bicycles and prams whenever there is room on deck.</p>"
+    for boat in "Gull Tern Heron Puffin Petrel Gannet Curlew Plover".split()
+)
+MENU = '<a href="/">Home</a> | <a href="/news">News</a> | <a href="/«shop¦store»">«Shop¦Store»</a>'
+
+
+def versions(markup):
+    return (re.sub("«(.*?)¦(.*?)»", side, markup, flags=re.DOTALL) for side in (r"\1", r"\2"))
+
+
+def framed(part):
+    """The part as content, on a page with <main> and on one that names nothing."""
+    yield f"<nav><a href=/>Home</a></nav><main>{ARTICLE}{part}</main><footer>© 2026 Ferries</footer>"
+    yield f"<body><div>{ARTICLE}{part}</div></body>"
+
+
+CHANGES = [
+    "<p>A ticket costs «$4.50¦$4.90».</p>",
+    "<span class=price>«€12¦€1.2»</span>",
+    "<p>«3¦2» seats left</p>",
+    "<p>Only «12¦11» in stock</p>",
+    "<p>Opens at «9:00¦10:00»</p>",
+    "<div>«09:00¦09:30»</div>",
+    "<p>The record is «2:03:15¦2:01:09».</p>",
+    "<p>Sales close on 3 May at «23:59:59¦17:00:00» UTC.</p>",
+    "<p>Return it within «30¦14» days.</p>",
+    "<p>Effective «1 March¦1 April» 2027</p>",
+    "<p>Last updated: «3¦9» January 2027</p>",
+    "<footer>Last revised «2026-03-01¦2026-09-01»</footer>",
+    "<p>Monday, «3¦10» May 2027</p>",
+    "<p>Version «2.4.1¦2.4.2»</p>",
+    "<p>The company was founded «5¦6» years ago in Leith.</p>",
+    "<p>The deck holds «300¦250» visitors.</p>",
+    "<p>Up to «10,000¦5,000» views per month</p>",
+    "<p>See the Copyright Act «1988¦2027».</p>",
+    "<p>SHA-256: «9f86d081884c7d659a2feaa0c55ad015¦60303ae22b998861bce3b28f33eec1be»</p>",
+    "<ol><li>«Gull¦Tern»<li>«Tern¦Gull»</ol>",
+    "<ul><li>Gull: «open¦shut»<li>Tern: «shut¦open»</ul>",
+    "<ul><li>North<ul><li>Gull«<li>Tern¦»</ul><li>South<ul><li>Heron«¦<li>Tern»</ul></ul>",
+    "<ul>«¦<li>Fix the ramp, 1 hour ago»<li>New engine, «2¦3» days ago</ul>",
+    "<table><tr><th>Plan<th>Free<th>Paid<tr><td>Backups<td>«✓¦»<td>«¦✓»</table>",
+    "<table><tr><th>Page<th>Traffic<tr><td>Home<td>«120¦125» views</table>",
+    "<table><tr><th>Call<th>Deadline<tr><td>Spring<td>2027-03-«01¦15» 12:00:00</table>",
+    "<table><tr><th>Boat<th>State<tr><td>Gull<td><img src=«up¦down».png alt=state width=16></table>",
+    "<p>«1</p><p>23¦12</p><p>3»</p>",
+    "<p>«The Gull sails.¦<s>The Gull sails.</s>»</p>",
+    '<p><a href="/«v1¦v2».zip">Download</a></p>',
+    '<a class=btn href="/get?file=«v1¦v2»&utm_source=site">Download</a>',
+    '<a href="/timetable-«2026¦2027».pdf"><img src=/pdf.png></a>',
+    '<p><img src="/menu-week-«11¦12».jpg" alt="This week"></p>',
+    "<button>«Add to cart¦Sold out»</button>",
+    "<form><input name=count><input type=submit value='«Buy now¦Out of stock»'></form>",
+    "<p «hidden¦»>In stock</p><p «¦hidden»>Sold out</p>",
+    "«¦<a class=button href=/apply>Apply now</a>»",
+    "<details><summary>Dogs</summary>They travel «free¦at half fare».</details>",
+    "<div class=accordion-panel hidden>They travel «free¦at half fare».</div>",
+    "<button aria-expanded=false>May I bring a «dog¦horse» on board?</button>",
+    "<section id=cookies><h2>Cookies</h2><p>We keep cookies for «one month¦ten years».</p></section>",
+    "<section class=share-data><h2>Sharing</h2><p>We «never¦may» sell your data to other companies.</p></section>",
+    "<section id=advertising><h2>Advertising</h2><p>We «never¦may» show you adverts from our partners.</p></section>",
+    "<p>You must <a class=login href=/in>«log in¦register»</a> before you book.</p>",
+    "<div class=menu><p>Fish soup <b>«7¦8»</b></p><p>Crab cakes <b>9</b></p></div>",
+    "<div class=tile><b>«41¦42»</b> crossings</div>",
+    "<aside><h2>Warning</h2><p>The ramp is «dry¦slippery» at low tide.</p></aside>",
+    "<div role=alert>«All boats run.¦No boats run today.»</div>",
+    "<div class=status>«Operational¦Major outage»</div>",
+    "<article class=comment><p>Is it far?</p></article>«¦<article class=comment><p>Ten minutes.</p></article>»",
+    "<h2>Reports</h2><ul><li><a href=/a>Annual report</a>«¦<li><a href=/b>Safety report</a>»</ul>",
+    "<div>" + "".join(f"<div class=promo><a href=/{n}>Boat {n}</a></div>" for n in ("a", "b", "«c¦d»")) + "</div>",
+    "<p>渡し船は«毎日¦平日»運航します。</p>",
+]
+WHOLE_PAGE_CHANGES = [
+    f"<header><a href=/>Home</a><div class=alert>The pier is «open¦closed» today</div></header><main>{ARTICLE}</main>",
+    f"<main>{ARTICLE}</main><aside><a href=/x>All our boats</a><div><b>«7¦8»</b> delays</div></aside>",
+    f"<p>«Boats run.¦Pier closed.»</p><main>{ARTICLE}</main>",
+    f"<main>{ARTICLE}</main><p>Fares «rise¦fall» soon.</p>",
+    f"<main>{ARTICLE}</main><footer><p>Page last updated: «1¦8» June 2027</p><a href=/p>Privacy</a></footer>",
+    f"<form action=/x><input name=q>{ARTICLE}<p>«Open¦Shut»</p></form>",
+    f"<div class='has-sidebar header-fixed'>{ARTICLE}<p>«Open¦Shut»</p></div>",
+    "<nav><a href=/a>«Alpha¦Beta»</a></nav>",
+    "<h1>Weather</h1><div class=weather>«Rain¦Sun»</div>",
+    "<img src=/strip-«1¦2».png>",
+    "«41¦42»",
+]
+NOISE = [
+    "<p>Posted «5 minutes¦2 hours» ago</p>",
+    "<p>Updated «just now¦3 days ago»</p>",
+    "<p>Updated «yesterday¦2 days ago»</p>",
+    "<p>«vor 5 Minuten¦vor einer Stunde»</p>",
+    "<p>«il y a 2 jours¦il y a 3 semaines»</p>",
+    "<p>«3分前¦2時間前»</p>",
+    "<table><tr><th>File<th>Age<tr><td>a.txt<td>«2 days¦3 weeks» ago</table>",
+    "<p>«1,204¦1.3K» views · «17¦18» likes</p>",
+    "<p>Visitors: «004512¦004519»</p>",
+    "<p>You are visitor number «4512¦4519».</p>",
+    "<p>«12¦7» people are viewing this</p>",
+    "<p>Current time: «10:15¦11:45»</p>",
+    "<p>Today is «Monday, 3 May¦Tuesday, 4 May» 2027.</p>",
+    "<p>«2027-01-02 10:15:07¦2027-01-03 08:00:59» UTC</p>",
+    "<span id=clock>«10:15¦11:45»</span>",
+    "<p>Page generated in «0.031¦0.27» seconds.</p>",
+    "<p>© «2026¦2019–2027» Ferries</p><p>More to come.</p>",
+    "<p>Request ID: «8f3a9c01d2e4¦77b1e0aa93cf»</p>",
+    '<p>See the <a href="/fares?utm_campaign=«a¦b»&fbclid=«1¦2»">fares</a>.</p>',
+    '<p>See the <a href="/fares;jsessionid=«A1¦B2»?PHPSESSID=«a¦b»">fares</a>.</p>',
+    '<p>See the <a href="/fares?x=«9f86d081884c7d659a2feaa0¦60303ae22b998861bce3b28f»">fares</a>.</p>',
+    '<p>See the <a href="«http://www.example.org/fares/¦/fares»">fares</a>.</p>',
+    '<p>Write to <a href="/cdn-cgi/l/email-protection#«016041632f6e¦026342602c6d»">us</a>.</p>',
+    "<ul><li>«Gull¦Tern»<li>Heron<li>«Tern¦Gull»</ul>",
+    "<ul>«<li>Gull<ul><li>a<li>b</ul><li>Tern¦<li>Tern<li>Gull<ul><li>b<li>a</ul>»</ul>",
+    "«<p>One. Two.</p>¦<div><b>One.</b></div><h3>Two.</h3>»",
+    "<p>It«'¦’»s a boat.</p>",
+    "<h2>Fares«¦ <a href=#fares>¶</a>»</h2><p>None.</p>",
+    "<button>«Copy¦Copy page»</button>",
+    "<div class=share><a href=//x.example/«1¦2»>Share on «X¦Y»</a></div>",
+    "<h2>Related posts</h2><ul><li><a href=/«a¦b»>A day on the «Gull¦Tern»</a></ul>",
+    "«¦<div><p>Diese Seite verwendet Cookies, damit wir unser Angebot für Sie verbessern können und wissen, wer liest."
+    "</p><button>Akzeptieren</button></div>»",
+    "«¦<div role=dialog><p>Hear from us</p><input type=email></div>»",
+    "<input type=hidden name=csrf value=«a1¦b2»><script>nonce = «1¦2»</script><!-- «1¦2» -->",
+]
+WHOLE_PAGE_NOISE = [
+    f"<nav>{MENU}</nav>{ARTICLE}",
+    f"<div id=hauptmenue>{MENU}</div>{ARTICLE}",
+    f"<center><font size=2>{MENU}</font></center><hr>{ARTICLE}",
+    f"<table><tr><td>{MENU}<td>{ARTICLE}</table>",
+    f"{ARTICLE}<hr><center>{MENU}<br>Copyright «1997¦1998» Ferries</center>",
+    f"<div>«Monday, 3 May¦Tuesday, 4 May» 2027</div>{ARTICLE}",
+    f"<header><p class=weather>«12° rain¦14° sun»</p></header><main>{ARTICLE}</main>",
+    f"<div class=promo-bar>«Half price!¦Free tea!»</div><main>{ARTICLE}</main>",
+    f"<main>{ARTICLE}</main><footer>Site updated «1¦2» May. Build «a1¦b2».</footer>",
+    f"{ARTICLE}<«div¦nav»><a href=/a>Routes</a> <a href=/b>Piers</a></«div¦nav»>",
+]
+
+
+@pytest.mark.parametrize("part", CHANGES)
+def test_a_real_edit_is_a_change(part):
+    for markup in framed(part):
+        assert is_change(*versions(markup))
+
+
+@pytest.mark.parametrize("markup", WHOLE_PAGE_CHANGES, ids=range(len(WHOLE_PAGE_CHANGES)))
+def test_content_is_seen_wherever_it_stands(markup):
+    assert is_change(*versions(markup))
+
+
+@pytest.mark.parametrize("part", NOISE)
+def test_noise_is_no_change_and_hides_none(part):
+    for markup in framed(part):
+        old, new = versions(markup)
+        assert not is_change(old, new)
+        assert is_change(old, new.replace("bicycles", "horses", 1))
+
+
+@pytest.mark.parametrize("markup", WHOLE_PAGE_NOISE, ids=range(len(WHOLE_PAGE_NOISE)))
+def test_chrome_is_no_change(markup):
+    assert not is_change(*versions(markup))
+
+
+def test_what_is_left_out_comes_with_its_reason():
+    markup = f"<nav><a href=/>Home</a></nav><main>{ARTICLE}<button>Print</button></main><footer>Ferries Ltd</footer>"
+    left_out = reader(markup).read(explain=True).left_out
+    assert [(part.reason, part.text) for part in left_out] == [
+        ("menu", "Home"),
+        ("control", "Print"),
+        ("footer", "Ferries Ltd"),
+    ]
+
+
+def test_a_counter_that_a_rule_picks_out_counts():
+    assert is_change(*versions(page("<p id=n>«12¦13» views</p>", "More")), select="#n")
+
+
+@pytest.mark.parametrize(
+    ("markup", "cause"),
+    [
+        ("", "empty"),
+        ("<html><body> <div></div> </body></html>", "empty"),
+        ("<title>Just a moment...</title><h1>example.org</h1><script>go()</script>", "bot challenge"),
+        ("<p>Please verify you are a human to go on.</p>", "bot challenge"),
+        ("<form id=challenge-form></form><p>Odota hetki</p>", "bot challenge"),
+        ("<h1>Error establishing a database connection</h1>", "error page"),
+        ("<title>502 Bad Gateway</title><hr>nginx", "error page"),
+        ("<meta http-equiv=refresh content='0; url=/new'><p>Moved</p>", "forwards to /new"),
+    ],
+)
+def test_a_page_that_stands_in_for_the_real_one_is_no_reading(markup, cause):
+    unreadable = refusal(markup)
+    assert cause in unreadable.cause and not unreadable.needs_browser
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<div id=root></div>",
+        "<noscript>You need to enable JavaScript to run this app.</noscript><div id=x></div>",
+        "<div id=app>Loading…</div>",
+        "<nav><a href=/>Home</a> <a href=/a>About us</a></nav><main></main><footer>© Ferries</footer>",
+    ],
+)
+def test_a_script_shell_needs_a_browser(body):
+    for rules in ({}, {"select": ".price"}):
+        unreadable = refusal(f"<body>{body}<script src=/app.js></script>", **rules)
+        assert unreadable.needs_browser and "browser = true" in unreadable.advice
+
+
+@pytest.mark.parametrize("text", ["OK", "0", "Closed", "✓", "Learn JavaScript with us", "Loading bay 3 is free"])
+def test_a_tiny_page_is_content(text):
+    assert read(f"<div id=app>{text}</div><script>count()</script>") == f"{text}\n"
+
+
+def test_an_article_about_challenges_is_content():
+    assert "verify you are human" in read(f"<title>Captcha</title><p>Sites ask: verify you are human.</p>{ARTICLE * 2}")
+
+
+def test_signal_and_noise_through_the_command(archive, web):
+    def serve(stock, version, items):
+        web["/stock"] = page(stock)
+        web["/file"] = page(f'<p><a href="/{version}.zip?utm_source={stock[0]}">Download</a></p>')
+        for tag in ("ul", "ol"):
+            web[f"/{tag}"] = page(f"<{tag}>{''.join(f'<li>{item}' for item in items)}</{tag}>")
+
+    archive.configure(*({"url": web.url(f"/{name}"), "id": name} for name in ("stock", "file", "ul", "ol")))
+    serve("in stock", "v1", "abc")
+    archive.run()
+    serve("sold out", "v2", "cab")
+    assert archive.run() == {"stock": "changed", "file": "changed", "ul": "unchanged", "ol": "changed"}
+    diff = archive.watcher("diff", "file").out
+    assert "v1.zip" in diff and "v2.zip" in diff and "utm_source" not in diff
+    serve("in stock", "v2", "cab")
+    assert archive.run() == {"stock": "changed", "file": "unchanged", "ul": "unchanged", "ol": "unchanged"}
