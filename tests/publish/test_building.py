@@ -64,6 +64,22 @@ def test_any_sequence_of_builds_equals_one_from_nothing(archive, recorder, short
     assert broken_links(recorder.site) == []
 
 
+def in_processes():
+    from watcher.publish import output, reading
+
+    output._PAGES_WORTH_PROCESSES = reading._CHANGES_WORTH_PROCESSES = 0
+    os.cpu_count = lambda: 2
+
+
+def test_several_processes_build_what_one_does(archive, recorder):
+    archive.configure(*map(watch, "abcd"), top='withhold = ["c/pages/h/x"]')
+    for event in ("new", "changed"):
+        files = {name: recorder.files(name, event) | recorder.files(name, event, "pages/h/x") for name in "abcd"}
+        recorder.commit(*(Step(name, event, "", each) for name, each in files.items()))
+    recorder.build()
+    assert_equals_a_build_from_nothing(recorder.site, partial(archive.watcher, "build", patch=in_processes))
+
+
 def kill_at(count):
     """Plants a SIGKILL before the process's nth step on the disk."""
     from watcher.publish import output

@@ -78,7 +78,7 @@ def _excerpt(diff: Diff) -> str:
 
 def _excerpt_line(diff: Diff, row: Row) -> str:
     if row.move:
-        return f'<p dir="auto"><span class="badge">moved</span> {escape(one_line(_text(row), 160))}</p>'
+        return f'<p dir="auto"><span class="badge" dir="ltr">moved</span> {escape(one_line(_text(row), 160))}</p>'
     if row.op == "changed":
         words = [span for span in _flat(row) if not span.is_target]
         spans = words if any(span.op != "same" for span in words) else _flat(row)

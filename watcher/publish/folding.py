@@ -103,5 +103,5 @@ def _move_labels(rows: list[Row], anchor: str) -> dict[Row, str]:
             is_second
         ]
         link = f' href="#{anchor}-{other}-{move}"' if (move, other) in ends else ""
-        labels[row] = f'<a class="label" id="{anchor}-{op}-{move}"{link}>{words}</a>'
+        labels[row] = f'<a class="label" dir="ltr" id="{anchor}-{op}-{move}"{link}>{words}</a>'
     return labels

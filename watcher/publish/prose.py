@@ -66,7 +66,7 @@ def _line(block: Block, label: str) -> str:
     classes = ["line"] if state == "same" else ["line", state]
     text = "".join(_joint(before) + row_markup(row) for before, row in zip([None, *block], block, strict=False))
     if state == "changed" and "<ins>" not in text and "<del>" not in text:
-        label = '<span class="label">Format changed</span>'
+        label = '<span class="label" dir="ltr">Format changed</span>'
     if first.kind == "heading":
         return f'<h3 class="{" ".join(classes)} level-{marker.count("#")}" dir="auto">{label}{text}</h3>'
     if first.kind == "code":

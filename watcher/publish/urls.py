@@ -70,6 +70,11 @@ def crawled_pages(watch_id: str, sheet: int = 0) -> str:
     return in_watch(watch_id, f"{_sheet('pages', sheet)}.html")
 
 
+def section_page(watch_id: str, section: str) -> str:
+    """The audit of one section of a crawl, by its name."""
+    return in_watch(watch_id, "audit", f"{_file_name(section.lower().replace(' ', '-'))}.html")
+
+
 def month_page(month: str, sheet: int = 0, ending: str = "html") -> str:
     return f"changes/{_sheet(month, sheet)}.{ending}"
 
