@@ -1,7 +1,9 @@
 """Times runs over many linked files, browser watches and commands, all on loopback."""
 
 import argparse
+import ctypes
 import json
+import os
 import random
 import resource
 import subprocess
@@ -9,12 +11,14 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from tests.support.web import Reply, Web, page
 from watcher.config.edit import with_watches
 
 LATENCY = 0.1
+PR_SET_CHILD_SUBREAPER = 36
 
 
 def late(reply):
@@ -56,11 +60,20 @@ CASES = {
 }
 
 
+def reap_orphans():
+    """So that the time of Chromium's helpers, which outlive their parent by a moment, is counted."""
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()
+
+
 def timed_run(folder):
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
     command = [sys.executable, "-m", "watcher", "-C", folder, "run", "--json"]
     watches = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["watches"]
-    seconds, after = time.monotonic() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = time.monotonic() - start
+    reap_orphans()
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     outcomes = Counter(watch.get("cause") or watch.get("warnings", [watch["outcome"]])[0] for watch in watches)
     return f"{seconds:6.1f} s, {cpu:6.1f} s of CPU, {dict(outcomes)}"
@@ -69,6 +82,7 @@ def timed_run(folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"of {', '.join(CASES)}; by default all")
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     for name in parser.parse_args().cases or CASES:
         with tempfile.TemporaryDirectory(prefix="watcher-benchmark-") as folder:
             Path(folder, "watches.toml").write_text(with_watches("", CASES[name]()))

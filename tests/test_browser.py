@@ -1,14 +1,21 @@
 """Rendered pages, in a real Chromium. Starting it is slow, so each run has many watches."""
 
 import base64
+import hashlib
 import json
 import os
+import select
 import socket
+import socketserver
 import sys
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from tests.support.processes import descendants, wait_until, wait_until_gone
 from tests.support.programs import chromium
@@ -161,6 +168,43 @@ def test_headers_go_to_their_own_origin_only_and_a_proxy_is_used(archive, web, m
     assert sent(other) == dict.fromkeys(["/end.js", "/direct.js"], (None, None))
     assert proxy.requests[0].headers["Proxy-Authorization"] == "Basic " + base64.b64encode(b"me:pw").decode()
     assert {request.path.split("/")[2] for request in proxy.requests} == {"far.example"}
+
+
+class Tunnel(socketserver.StreamRequestHandler):
+    """A proxy that leads every CONNECT to the same port of this machine."""
+
+    def handle(self):
+        head = b"".join(iter(self.rfile.readline, b"\r\n")).decode()
+        self.server.heads.append(head)
+        with socket.create_connection(("127.0.0.1", int(head.split()[1].rpartition(":")[2]))) as site:
+            self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+            other = {site: self.request, self.request: site}
+            with suppress(OSError):
+                while chunk := (ready := select.select(list(other), [], [])[0][0]).recv(65536):
+                    other[ready].sendall(chunk)
+
+
+def test_https_works_directly_and_through_a_proxy(archive, make_web, tls, tmp_path):
+    certificate = x509.load_pem_x509_certificate(tls.certificate.cert_chain_pems[0].bytes())
+    key = certificate.public_key().public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
+    trust = f"--ignore-certificate-errors-spki-list={base64.b64encode(hashlib.sha256(key).digest()).decode()}"
+    (program := tmp_path / "browser").write_text(f'#!/bin/sh\nexec "{chromium()}" {trust} "$@"\n')
+    program.chmod(0o755)
+    site = make_web(tls=tls.context)
+    with socketserver.ThreadingTCPServer(("127.0.0.2", 0), Tunnel) as tunnel:
+        tunnel.heads, tunnel.daemon_threads = [], True
+        threading.Thread(target=tunnel.serve_forever, args=(0.02,), daemon=True).start()
+        proxy = f"http://me:pw@127.0.0.2:{tunnel.server_address[1]}"
+        configure(
+            archive,
+            site.watch("direct", app(f"show('{TEXT}')")),
+            site.watch("proxied", app(f"show('{TEXT}')"), proxy=proxy),
+            site.watch("plain", page(TEXT), proxy=proxy, browser=False),
+        )
+        archive.run(env=tls.env | {"WATCHER_BROWSER": program})
+        tunnel.shutdown()
+    assert [archive.content(name).strip() for name in ("direct", "proxied", "plain")] == [TEXT] * 3
+    assert len(tunnel.heads) >= 2 and all("Basic bWU6cHc=" in head for head in tunnel.heads)
 
 
 def note_names():
