@@ -112,6 +112,15 @@ def test_steps_log_in_and_the_login_serves_that_watch_alone(archive, web):
     assert password not in archive.git("log", "--all", "--patch")
 
 
+def test_a_crawl_renders_every_page_with_the_login(archive, web):
+    web["/"] = page("<button onclick=\"document.cookie = 'session=1'\">Sign in</button>", "<a href=/inner>Inner</a>")
+    web["/inner"] = app("show('The cookie is ' + document.cookie)")
+    configure(archive, {"id": "a", "url": web.url("/"), "crawl": True, "steps": [{"click": "button"}]})
+    assert archive.run() == {"a": "new"}
+    (inner,) = archive.root.glob("snapshots/a/pages/**/content.md")
+    assert inner.read_text().strip() == "The cookie is session=1"
+
+
 def test_nothing_that_a_page_does_reaches_a_private_address(archive, web, make_web):
     inside = make_web("127.0.0.2")
     inside["*"] = Reply("postMessage(1)", headers={"Access-Control-Allow-Origin": "*"})

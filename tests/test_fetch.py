@@ -229,9 +229,9 @@ def test_a_page_that_only_refreshes_to_another_is_followed(archive, web):
         web.watch("empty", refreshing("0; URL=/end")),
         web.watch("notice", refreshing("3;url='end'", "This page has moved.")),
         web.watch("itself", refreshing("5", "The gate is open.")),
-        web.watch("full", refreshing("0; url=/end", "This page has much to say. " * 10)),
+        web.watch("full", refreshing("0; url=/end", "This page has much to say. " * 20)),
     )
-    assert set(archive.run().values()) == {"new"}
+    assert set(archive.run().values()) == {"new"}, archive.last.out
     assert [name for name in archive.last.outcomes if TEXT in archive.content(name)] == ["empty", "notice"]
 
 

@@ -9,7 +9,7 @@ _MENTION = re.compile(rb"http-equiv\s*=\s*[\"']?refresh", re.IGNORECASE)
 _LARGEST_PAGE = 20_000
 _LONGEST_DELAY = 10
 # Room for "This page has moved. Follow this link if nothing happens."
-_LONGEST_TEXT = 200
+_LONGEST_TEXT = 300
 
 
 def refresh_target(body: bytes, url: str, content_type: str) -> str | None:
