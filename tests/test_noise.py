@@ -46,6 +46,7 @@ CHANGES = [
     "<p>SHA-256: «9f86d081884c7d659a2feaa0c55ad015¦60303ae22b998861bce3b28f33eec1be»</p>",
     "<ol><li>«Gull¦Tern»<li>«Tern¦Gull»</ol>",
     "<ul><li>Gull: «open¦shut»<li>Tern: «shut¦open»</ul>",
+    "<h2><a href=/a>Gull</a></h2><p>«open¦shut»<h2><a href=/b>Tern</a></h2><p>«shut¦open»",
     "<ul><li>North<ul><li>Gull«<li>Tern¦»</ul><li>South<ul><li>Heron«¦<li>Tern»</ul></ul>",
     "<ul>«¦<li>Fix the ramp, 1 hour ago»<li>New engine, «2¦3» days ago</ul>",
     "<table><tr><th>Plan<th>Free<th>Paid<tr><td>Backups<td>«✓¦»<td>«¦✓»</table>",
@@ -118,6 +119,9 @@ NOISE = [
     '<p>Write to <a href="/cdn-cgi/l/email-protection#«016041632f6e¦026342602c6d»">us</a>.</p>',
     "<ul><li>«Gull¦Tern»<li>Heron<li>«Tern¦Gull»</ul>",
     "<ul>«<li>Gull<ul><li>a<li>b</ul><li>Tern¦<li>Tern<li>Gull<ul><li>b<li>a</ul>»</ul>",
+    "<div><a href=/«a>Gull¦b>Tern»</a></div><div><a href=/«b>Tern¦a>Gull»</a></div>",
+    "<h2><a href=/«a>Gull</a></h2><p>Slow¦b>Tern</a></h2><p>Fast»"
+    "<h2><a href=/«b>Tern</a></h2><p>Fast¦a>Gull</a></h2><p>Slow»",
     "«<p>One. Two.</p>¦<div><b>One.</b></div><h3>Two.</h3>»",
     "<p>It«'¦’»s a boat.</p>",
     "<h2>Fares«¦ <a href=#fares>¶</a>»</h2><p>None.</p>",

@@ -130,7 +130,7 @@ def _without_matches(line: Line, matcher: Matcher) -> tuple[Line | None, str]:
 
 def _as_one_list(lines: list[Line], *, sort: bool, has_header: bool) -> list[Line]:
     """Once lines are picked or sorted, the blocks that they came from mean nothing, except for tables."""
-    flat = [line._replace(block=line.block * (line.kind == "row"), marker=_flat(line.marker)) for line in lines]
+    flat = [line if line.kind == "row" else _flat(line) for line in lines]
     if not sort:
         return flat
     headers = {line.block: line for line in reversed(flat) if line.kind == "row" and has_header}
@@ -140,8 +140,9 @@ def _as_one_list(lines: list[Line], *, sort: bool, has_header: bool) -> list[Lin
     )
 
 
-def _flat(marker: str) -> str:
-    return "- " if marker.strip(" >#") else ""
+def _flat(line: Line) -> Line:
+    body = markdown.guard_start(line.body) if line.kind == "text" else line.body
+    return Line(line.kind, -1, "- " if line.marker.strip(" >#") else "", body)
 
 
 def _block(lines: list[Line], *, has_header: bool) -> str:
@@ -149,6 +150,8 @@ def _block(lines: list[Line], *, has_header: bool) -> str:
     if kind == "code":
         return markdown.fenced("\n".join(written))
     if kind == "text":
-        return "\n".join(written)
+        # What was nested in a line that is gone would read as code.
+        indent = len(written[0]) - len(written[0].lstrip())
+        return "\n".join(line.removeprefix(" " * indent) for line in written)
     rows = [[cell.strip() for cell in re.findall(r"((?:\\.|[^|\\])*)\|", row[1:])] for row in written]
     return markdown.table(rows if has_header else [[""], *rows])

@@ -50,6 +50,9 @@ class Page:
     @cached_property
     def stored(self) -> bytes:
         self._tree.strip_tags("template[shadowrootmode]")
+        # It has no end tag, so it would take in the ones that are written after it.
+        for element in self._tree.select("plaintext"):
+            element.tag = "pre"
         return self._tree.encode(options=Html(meta_charset=True))
 
     def draft(self) -> Draft:

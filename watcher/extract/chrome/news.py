@@ -44,4 +44,4 @@ def links_files(element: Element) -> bool:
 
 def _is_notice(element: Element) -> bool:
     is_marked = element.attr("role") == "alert" or part_of(element)[0] is Part.NOTICE
-    return is_marked and length(element) > 20 and not phrases.ABOUT_THE_BROWSER.search(text_of(element))
+    return is_marked and length(element) > 8 and not phrases.ABOUT_THE_BROWSER.search(text_of(element))

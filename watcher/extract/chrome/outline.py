@@ -85,6 +85,6 @@ def _prose_up_to(limit: int, nodes: Iterator[Node]) -> int:
     total = 0
     for count, node in enumerate(nodes):
         total += prose(node) if isinstance(node, Element) else length(node) if isinstance(node, Text) else 0
-        if total >= limit or count > 500:
+        if total >= limit or count > 100:
             return limit
     return total

@@ -87,6 +87,7 @@ WIDGET_LABEL = any_of(
     | (?:add to|save to) (?:wish ?list|favou?rites) | (?:link )?copied(?: to clipboard)? | skip to .{0,20}
     | was this (?:\w+ )?(?:helpful|useful)\? | (?:read|show|see|load) (?:more|less) | back to top | filters | menu
     | (?:ctrl|⌘|cmd)\W{0,3}\w | search | powered by .{0,25} | comments are closed | no comments(?: yet)?
+    | join date:? .{0,20} | (?:posts|reaction score|reputation): [\d,]+ | we (?:will )?never (?:sell|spam).{0,20}
     | (?:web)?site (?:was )?(?:last )?(?:updated|built)\b.* | loading \w+ | search (?:this|the) (?:site|blog)
     | select (?:an? )?(?:size|colou?r|option) | page \d+ of \d+
     """

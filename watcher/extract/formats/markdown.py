@@ -15,6 +15,7 @@ from watcher.extract.values import Draft
 
 # The library needs quadratic time or worse for some texts. Those are read as plain text.
 _LONGEST = 500_000
+_MOST_FENCES = 2000
 _MOST_MARKUP_IN_A_BLOCK = 5000
 _RUN_OF_MARKUP = re.compile(r"[\[(`>]{40}")
 # GitHub lets a list follow a line of text directly. The library does not.
@@ -23,7 +24,12 @@ _LIST_AFTER_TEXT = re.compile(r"^(```.*?^```)|^((?![-*+] |\d+\. )\S[^\n]*\n)(?=[
 
 def read(content: Content, watch: Watch) -> Draft:
     text = "\n".join(content.text.splitlines())
-    if len(text) > _LONGEST or _RUN_OF_MARKUP.search(text) or any(map(_is_dense, text.split("\n\n"))):
+    if (
+        len(text) > _LONGEST
+        or text.count("```") > _MOST_FENCES
+        or _RUN_OF_MARKUP.search(text)
+        or any(map(_is_dense, text.split("\n\n")))
+    ):
         return Draft(text_blocks(text))
     converter = Markdown(extensions=["tables", "fenced_code", "sane_lists"])
     # Raw HTML stays text, so that no word in angle brackets is lost.

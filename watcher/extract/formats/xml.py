@@ -57,6 +57,8 @@ def _parse(content: Content) -> turbohtml.Document:
     except etree.XMLSyntaxError as error:
         if "amplification" in error.msg or "entity reference loop" in error.msg:
             raise Refusal("the XML's entities expand beyond the limit") from None
+        if "Excessive depth" in error.msg:
+            raise Refusal("the XML is nested more than 256 elements deep") from None
         advice = 'It may be cut off. To watch it as text, set content = "source".'
         raise Refusal(f"the XML is not well-formed ({error.msg})", advice) from None
     for element in root.iter(etree.Element):
