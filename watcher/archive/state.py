@@ -70,6 +70,10 @@ class Cursor(Struct, frozen=True, omit_defaults=True):
     time: datetime
     # How often it has moved, which tells the further of two copies.
     moves: int = 0
+    # What a digest covers, so that a topic's move to another frequency is noticed.
+    topics: frozenset[str] = frozenset()
+    # For topics that came since it last moved: the change that each has been told up to.
+    starts: dict[str, str] = {}
 
 
 class State(Struct, kw_only=True, omit_defaults=True):
