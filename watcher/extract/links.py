@@ -21,9 +21,11 @@ _VISIT_PARAMETER = any_of(
 _AMBIGUOUS = frozenset(["sid", "ref", "policy", "session", "qid", "sess"])
 _PATH_SESSION = re.compile(r";(?:jsessionid|sid|phpsessid)=[^/?#]*|/\((?:[A-Z]\(\w+\))+\)", re.IGNORECASE)
 _PROTECTED_MAIL = "/cdn-cgi/l/email-protection"
-_FILE = re.compile(
-    r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|zip|t?gz|bz2|xz|zst|7z|rar|exe|msi|dmg|pkg|deb|rpm|apk|iso|jar|whl|bin)$",
-    re.IGNORECASE,
+_FILE_TYPES = frozenset(
+    """
+    pdf doc docx xls xlsx ppt pptx odt ods odp csv zip gz tgz bz2 xz zst 7z rar exe msi dmg pkg deb rpm apk iso jar whl
+    bin
+    """.split()
 )
 _ABSOLUTE = ("http://", "https://")
 
@@ -34,6 +36,7 @@ class Links:
     def __init__(self, base_url: str, page_url: str = "") -> None:
         self._base = base_url
         self._page = (page_url or base_url).partition("#")[0]
+        self._joined: dict[str, str] = {}
         self._origin = "/".join(base_url.partition("?")[0].split("/", 3)[:3])
 
     def resolve(self, href: str) -> str | None:
@@ -46,13 +49,21 @@ class Links:
             return target(f"mailto:{address}") if address else None
         if not href.startswith(_ABSOLUTE):
             try:
-                is_simple = href[0] == "/" and href[1:2] != "/" and "/." not in href
-                href = self._origin + href if is_simple else urljoin(self._base, href)
+                href = self._absolute(href)
             except ValueError:
                 return None
         if "#" in href and href.partition("#")[0] == self._page:
             return None
         return target(clean(href)) if href.startswith((*_ABSOLUTE, "mailto:", "ftp://")) else None
+
+    def _absolute(self, href: str) -> str:
+        if href[0] == "/" and href[1:2] != "/" and "/." not in href:
+            return self._origin + href
+        # An index links to thousands of places on a few pages.
+        path, mark, fragment = href.partition("#")
+        if path not in self._joined:
+            self._joined[path] = urljoin(self._base, path)
+        return self._joined[path] + mark + fragment
 
 
 def unprotected(code: str) -> str:
@@ -88,5 +99,5 @@ def _is_of_the_visit(parameter: str) -> bool:
 
 def file_name(url: str) -> str:
     """The name of the document or archive that a link leads to, or "" if it leads to a page."""
-    match = _FILE.search(url.partition("?")[0].partition("#")[0].rpartition("/")[2])
-    return unquote(match.string) if match else ""
+    name = url.partition("#")[0].partition("?")[0].rpartition("/")[2]
+    return unquote(name) if "." in name and name.rpartition(".")[2].lower() in _FILE_TYPES else ""

@@ -1,7 +1,5 @@
 """Wording that marks a line as a control, or as worth keeping wherever it stands."""
 
-import re
-
 from watcher.extract.chrome.names import Part
 from watcher.extract.wordlists import any_of
 
@@ -92,8 +90,10 @@ WIDGET_LABEL = any_of(
     | select (?:an? )?(?:size|colou?r|option) | page \d+ of \d+
     """
 )
-SMALL_PRINT_WORD = re.compile(r"commission|ffiliate|ssociate|published|kismet|CAPTCHA|browser|submi|cript|log")
-SMALL_PRINT = any_of(
+_SMALL_PRINT_WORDS = (
+    "commission ffiliate Associate published kismet CAPTCHA browser submi Script javascript register logged".split()
+)
+_SMALL_PRINT = any_of(
     r"""
     (?:may|might|we|i) (?:earn|receive) (?:an? )?(?:\w+ )?commission | (?:contains?|may contain) affiliate links
     | as an amazon associate | email address will not be published | uses akismet | protected by recaptcha
@@ -147,3 +147,8 @@ APPEAL = any_of(
 def is_revision_line(text: str) -> bool:
     """Whether it dates this page, and not the whole site."""
     return bool(REVISED.search(text)) and not COPYRIGHT.search(text) and "site" not in text.lower()
+
+
+def is_small_print(text: str) -> bool:
+    """Looking for a word first is many times quicker than the pattern."""
+    return any(map(text.__contains__, _SMALL_PRINT_WORDS)) and bool(_SMALL_PRINT.search(text))

@@ -18,6 +18,8 @@ def remove_by_wording(outline: Outline) -> None:
     for sign in outline.body.select(f":is({HEADINGS}, dt) :is(a, span)"):
         if sign.text.strip() in ("#", "¶", "🔗", "[edit]"):
             sign.clear()
+    # Most elements only style their text, and the parser unwraps them far quicker than we could walk them.
+    outline.body.strip_tags(":is(span, code, em, strong, b, i, font):not([style], [data-cfemail])").normalize()
     lines = lines_of(outline.body)
     for rule in (_opening, _footer, _appended_sections, _controls, _last_headings):
         for found, reason in rule(lines, outline):
@@ -130,22 +132,27 @@ def _looks_like(part: Part, section: list[Line], prose_before: int) -> bool:
 def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
     """Single lines that say what to do on the site, or what all such sites say."""
     for line in lines:
-        if line.in_data or line.size > 250 or line.links_files or line.rank == 1:
+        if line.in_data or line.size > 250 or line.rank == 1:
             continue
-        if _is_control(line):
-            yield [line], Part.CONTROL
-        elif line.size < 130 and phrases.APPEAL.match(line.label) and line.block.tag != "li":
-            yield [line], Part.PROMO
-        elif phrases.SMALL_PRINT_WORD.search(line.text) and phrases.SMALL_PRINT.search(line.text):
-            yield [line], "small print"
+        label, reason = line.label, ""
+        if _is_control(line, label):
+            reason = Part.CONTROL
+        elif line.size < 130 and line.block.tag != "li" and phrases.APPEAL.match(label):
+            reason = Part.PROMO
+        elif line.size > 25 and phrases.is_small_print(label):
+            reason = "small print"
+        if reason and not line.links_files:
+            yield [line], reason
 
 
-def _is_control(line: Line) -> bool:
-    if line.is_menu_like and not line.block.matches("td + td, td:has(+ td)"):
-        labels = line.link_labels
-        if all(phrases.CONTROL.fullmatch(each) or phrases.SALES_PITCH.fullmatch(each) for each in labels):
-            return True
-    return line.size < 50 and line.block.tag not in ("td", "li") and bool(phrases.WIDGET_LABEL.fullmatch(line.label))
+def _is_control(line: Line, label: str) -> bool:
+    if line.links and (len(line.links) > 1 or _is_control_label(label)) and line.is_menu_like:
+        return all(map(_is_control_label, line.link_labels)) and not line.block.matches("td + td, td:has(+ td)")
+    return line.size < 50 and line.block.tag not in ("td", "li") and bool(phrases.WIDGET_LABEL.fullmatch(label))
+
+
+def _is_control_label(label: str) -> bool:
+    return len(label) < 50 and bool(phrases.CONTROL.fullmatch(label) or phrases.SALES_PITCH.fullmatch(label))
 
 
 def _last_headings(lines: list[Line], outline: Outline) -> Iterator[Finding]:
