@@ -36,6 +36,7 @@ def test_broken_links_images_and_fragments_come_with_page_and_text(site, web):
     site["/a"] = [
         '<h2 id=here>Here</h2><a name=old></a><p id="café">Text</p><a href="/gone">Read\n <b>more</b></a>',
         '<img src="/no.png" alt="Our church"><script src="/no.js"></script><a href="http://[bad">Bad</a>',
+        '<a href="file:///C:/My Documents/map.doc">Map</a>',
         '<a href="/#lost"><img src="/ok.png" srcset="/big.png 2x" alt="Home"></a><form action="/post"></form>',
     ]
     web["/ok.png"] = Reply(b"PNG", content_type="image/png")
@@ -50,6 +51,7 @@ def test_broken_links_images_and_fragments_come_with_page_and_text(site, web):
         ("/a", "image", "/big.png", "Home"),
         ("/a", "file", "/no.js", ""),
         ("/a", "link", "http://[bad", "Bad"),
+        ("/a", "link", "file:///C:/My%20Documents/map.doc", "Map"),
         ("/a", "fragment", "/#lost", "Home"),
     }
 
@@ -120,6 +122,24 @@ def test_a_host_that_hangs_on_every_link_is_given_up(site, other):
     site.run()
     assert len(other.requests) <= 3
     assert list(kinds(site).values()) == ["could not tell"] * 20
+
+
+def _resolver_fails():
+    real = socket.getaddrinfo
+
+    def resolve(host, *rest, **options):
+        if host.endswith(".test"):
+            raise socket.gaierror(socket.EAI_AGAIN, "Temporary failure in name resolution")
+        return real(host, *rest, **options)
+
+    socket.getaddrinfo = resolve
+
+
+def test_a_failing_resolver_never_makes_a_link_broken(site):
+    site["/"] = links("http://some.test/x")
+    site.run(patch=_resolver_fails)
+    assert site.run(patch=_resolver_fails) == "unchanged"
+    assert kinds(site) == {"x": "could not tell"}
 
 
 def test_only_an_answer_mends_a_broken_link(site, other):
@@ -224,10 +244,10 @@ def test_a_recheck_revisits_only_the_pages_with_problems(site, other):
 
 
 def test_a_second_recheck_does_not_undo_the_first(site):
-    site["/"] = links("/a#later", "/back", "/gone")
-    site["/a"] = "No anchor."
+    site["/"] = links("/a#later", "/a#always", "/back", "/gone")
+    site["/a"] = "<p id=always>Text.</p>"
     site.run()
-    site["/a"], site["/back"] = "<p id=later>No anchor.</p>", "Back."
+    site["/a"], site["/back"] = "<p id=always><a id=later></a>Text.</p>", "Back."
     site.recheck()
     assert site.findings == {("/", "broken", "/gone")}
     assert site.recheck() == "unchanged"

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import random
 import re
 import signal
 import threading
@@ -11,6 +12,7 @@ from itertools import count, pairwise
 import pytest
 
 from tests.support.crawling import Crawled, links
+from tests.support.programs import chromium
 from tests.support.web import Reply, page, redirect
 
 
@@ -364,12 +366,50 @@ def test_losing_the_run_state_changes_nothing(site, archive):
     assert site.run() == "unchanged"
 
 
-def test_a_secret_in_links_is_neither_followed_nor_stored(site, web, archive):
+def test_a_secret_in_links_is_sent_to_its_site_but_not_stored(site, web, archive):
     archive.env["WATCH_KEY"] = "hunter2-hunter2"
     site.configure(watch={"headers": {"X-Key": "${WATCH_KEY}"}})
-    site["/"] = links("/a", "/b?k=hunter2-hunter2", "/door")
-    site["/a"] = "Text."
+    site["/"] = links("/a", "/hunter2-hunter2/b", "/door")
+    site["/a"] = site["/hunter2-hunter2/b"] = "Text."
     web["/door"] = redirect("/gone?k=hunter2-hunter2", 301)
     site.run()
     assert web.requests_for("/a")[0].headers["X-Key"] == "hunter2-hunter2"
+    assert site.pages == ["/${WATCH_KEY}/b", "/a"]
     assert "hunter2" not in archive.git("log", "-p")
+
+
+def test_making_a_crawled_page_the_start_page_stores_it_once(site):
+    site["/"], site["/docs/"], site["/docs/a"] = links("/docs/"), links("a"), "Text."
+    site.run()
+    site.configure("/docs/")
+    assert site.run() == "rebaselined"
+    assert site.pages == ["/docs/a"]
+
+
+def test_a_browser_watch_renders_each_page(site, archive):
+    chromium()
+    site["/"] = links("/a")
+    site["/a"] = """<script>document.querySelector("main").innerHTML += '<p>Read <a href="/b">on</a>.'</script>"""
+    site["/b"] = "Linked by a script."
+    site.configure(watch={"browser": True})
+    site.run()
+    assert site.pages == ["/a", "/b"]
+
+
+def test_random_sites_end_as_a_plain_walk_says_however_the_crawl_is_cut_up(site):
+    chance, paths = random.Random(8), [f"/{letter}" for letter in "abcdefgh"]
+    graph, stored = {}, {"/"}
+    for budget in ("10m", "1ms", "10m", "10m"):
+        for path in ["/", *chance.sample(paths, 4)]:
+            graph[path] = chance.sample(paths, 3)
+            site[path] = links(*graph[path])
+        gone = chance.choice(sorted(graph.keys() - {"/"}))
+        del graph[gone], site[gone]
+        reached = ["/"]
+        for path in reached:
+            reached += [to for to in graph[path] if to in graph and to not in reached]
+        stored = (stored & graph.keys()) | set(reached)
+        site.configure(budget=budget)
+        site.run_to_the_end()
+        assert site.pages == sorted(stored - {"/"})
+        assert site.findings == {(path, "broken", to) for path in stored for to in graph[path] if to not in graph}

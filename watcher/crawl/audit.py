@@ -1,6 +1,7 @@
 """From what a crawl has seen to its findings, with no I/O."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from itertools import filterfalse
 
 from watcher.config.crawl import Crawl
 from watcher.crawl.client import LOOP
@@ -10,6 +11,7 @@ from watcher.crawl.patterns import matches
 from watcher.crawl.survey import has_anchor
 from watcher.fetch.http import MAX_REDIRECTS
 
+_ON_DISK = "it is a file on its author's computer"
 _NO_ANCHOR = "the page has no such anchor"
 
 
@@ -47,7 +49,7 @@ class Auditor:
         if matches(self._crawl.list_links_to, link.url):
             yield finding("listed", "", subject=_with_fragment(link))
         if not link.is_valid:
-            yield finding("broken", "it is not a valid address")
+            yield finding("broken", _ON_DISK if link.url.startswith("file:") else "it is not a valid address")
             return
         url, moved_to, target = self._end_of(link.target)
         if target is None or target.state == "skipped":
@@ -60,8 +62,7 @@ class Auditor:
         if moved_to:
             yield finding("moved for good", moved_to)
         page = self._memo.pages.get(url)
-        anchors = page.survey.anchors if target.anchors is None and page and page.survey else target.anchors
-        if link.fragment and anchors is not None and not has_anchor(anchors, link.fragment):
+        if link.fragment and _lacks(target, page, link.fragment):
             if target.has_scripts and not page:
                 yield finding(
                     "could not tell", f"{_NO_ANCHOR}, unless a script adds it", "fragment", _with_fragment(link)
@@ -105,14 +106,10 @@ class Auditor:
 def restated(old: Audit, new: Audit, pages: set[str], subjects: set[str]) -> Audit:
     """The old audit as it would be under the new rules, which have added or dropped these pages and subjects."""
 
-    def split(findings: Iterable[Finding], ours: bool) -> Iterator[Finding]:
-        return (
-            each
-            for each in findings
-            if ours == (each.page in pages or each.subject.partition("#")[0] in subjects or each.subject in subjects)
-        )
+    def is_ours(finding: Finding) -> bool:
+        return finding.page in pages or not subjects.isdisjoint((finding.subject, finding.subject.partition("#")[0]))
 
-    return old._replace(findings=(*split(old.findings, False), *split(new.findings, True)))
+    return old._replace(findings=(*filterfalse(is_ours, old.findings), *filter(is_ours, new.findings)))
 
 
 def _of_page(url: str, page: Page, crawl: Crawl) -> Iterator[Finding]:
@@ -122,6 +119,13 @@ def _of_page(url: str, page: Page, crawl: Crawl) -> Iterator[Finding]:
     yield from (Finding(url, "invalid", "HTML", message, lines) for message, lines in page.survey.markup_errors)
     if page.unreadable:
         yield Finding(url, "could not tell", "page", url, tidy(page.unreadable))
+
+
+def _lacks(target: Target, page: Page | None, fragment: str) -> bool:
+    if target.lacks is not None:
+        return fragment in target.lacks
+    anchors = page.survey.anchors if page and page.survey else target.anchors
+    return anchors is not None and not has_anchor(anchors, fragment)
 
 
 def _with_fragment(link: Link) -> str:

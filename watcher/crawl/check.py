@@ -15,9 +15,10 @@ from watcher.crawl.progress import MEMO
 from watcher.crawl.rounds import Ending, Session
 from watcher.crawl.sections import reported
 from watcher.crawl.shared_edits import repeated_edits
+from watcher.crawl.urls import origin_of
 from watcher.text import plural
 
-_HIDDEN_FOLDER = "A crawl cannot follow links while a variable hides the URL's host or folder. Write that part out."
+_HIDDEN_HOST = "A crawl cannot follow links while a variable hides the URL's host. Write that part out."
 _TOO_EARLY = "There is nothing to recheck until `watcher run` has finished the first crawl."
 _VERBS = {"new": "created", "changed": "changed", "removed": "removed", "minor": "changed a little"}
 
@@ -26,8 +27,8 @@ def check_crawl(job: Job, page: Examined, tools: Tools) -> Findings:
     crawl = job.watch.crawl
     assert crawl
     last = parse_audit(tools.blobs.read(job.files[AUDIT]).decode(errors="replace")) if AUDIT in job.files else Audit()
-    if variables_in([job.watch.shown_url.partition("?")[0]]):
-        return Findings(warnings=(_HIDDEN_FOLDER,))
+    if variables_in([origin_of(job.watch.shown_url)]):
+        return Findings(warnings=(_HIDDEN_HOST,))
     if job.recheck is not None and not last.complete:
         return Findings(warnings=(_TOO_EARLY,), memo=job.state.memos.get(MEMO))
     session = Session(job, page, tools, last)

@@ -23,6 +23,7 @@ LOOP = Target("broken", "it redirects without end")
 _EXCLUDED = Failure("refused", "it is excluded")
 _ENDLESS = Failure("other", LOOP.cause)
 _NO_SUCH_HOST = Failure("other", "there is no host of that name")
+_NO_RESOLVER = Failure("other", "the name server gave no answer")
 _GIVEN_UP = Failure("other", "not asked, since its host had stopped answering")
 _ROBOTS_BYTES = 512_000
 _TIMEOUTS_IN_A_ROW = 4
@@ -132,7 +133,7 @@ class Client:
             if reply.status:
                 site.failure = Failure("other", f"its robots.txt could not be read ({reply.cause})")
             else:
-                site.failure = _NO_SUCH_HOST if reply.kind == "down" and self._is_unknown(origin) else reply
+                site.failure = (reply.kind == "down" and self._name_failure(origin)) or reply
             return
         body = reply.body[:_ROBOTS_BYTES] if isinstance(reply, Fetched) else b""
         site.robots = Protego.parse(body.decode("utf-8-sig", "replace"))
@@ -140,11 +141,13 @@ class Client:
         if site.delay > LONGEST_WAIT:
             site.failure = Failure("refused", f"its robots.txt asks for over {LONGEST_WAIT:g} s between requests")
 
-    def _is_unknown(self, origin: str) -> bool:
-        """Whether the resolver says that there is no such name, which differs from the resolver failing."""
+    def _name_failure(self, origin: str) -> Failure | None:
+        """A name that does not exist is broken at once. A resolver that fails never makes it so."""
         try:
             if not self._watch.proxy:
                 socket.getaddrinfo(urlsplit(origin).hostname, None)
-        except (socket.gaierror, UnicodeError) as error:
-            return getattr(error, "errno", socket.EAI_NONAME) in (socket.EAI_NONAME, socket.EAI_NODATA)
-        return False
+        except socket.gaierror as error:
+            return _NO_SUCH_HOST if error.errno in (socket.EAI_NONAME, socket.EAI_NODATA) else _NO_RESOLVER
+        except UnicodeError:
+            return _NO_SUCH_HOST
+        return None

@@ -30,7 +30,9 @@ class Crawler:
         self._visitor, self._ledger, self._lanes, self._checkpoints = visitor, ledger, lanes, checkpoints
         self._crawl, self._client, self._scope = visitor.watch.crawl, visitor.client, visitor.scope
         self._memo, self._round, self._targets = ledger.memo, ledger.round, ledger.round.targets
+        # The site's URLs that failed since its start page last answered.
         self._failing: list[str] = []
+        self._failures_in_a_row = 0
         self._beyond: dict[str, str] = {}
 
     def require_access(self) -> None:
@@ -141,11 +143,12 @@ class Crawler:
     def _note_health(self, url: str) -> None:
         state = self._targets[url].state
         if state == "ok":
-            self._failing.clear()
+            self._failures_in_a_row = 0
         elif state in ("silent", "unsure"):
             self._failing.append(url)
-            rounds, rest = divmod(len(self._failing), _FAILURES_BEFORE_ASKING)
-            if not rest and rounds.bit_count() == 1:
+            self._failures_in_a_row += 1
+            rounds, rest = divmod(self._failures_in_a_row, _FAILURES_BEFORE_ASKING)
+            if not rest and rounds.bit_count() == 1:  # After 3, 6, 12 and so on.
                 self._require_site_up()
 
     def _require_site_up(self) -> None:
@@ -155,3 +158,4 @@ class Crawler:
             for url in self._failing:
                 del self._targets[url]
             raise Interrupted(f"the site stopped answering ({reply.cause})")
+        self._failing.clear()

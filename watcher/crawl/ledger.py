@@ -29,9 +29,10 @@ class Ledger:
         self.progress, self.memo, self.round = progress, progress.memo, round
         self._stored, self._blobs = stored, blobs
         self._folders = {page.folder for page in self.memo.pages.values()} | progress.versions.keys()
-        for folder in stored.keys() - self._folders:  # The memo was lost.
-            if folder.startswith(f"{PAGES}/") and (about := Snapshot(stored[folder], blobs).about):
-                self.memo.pages.setdefault(about.url, Page(folder))
+        for folder in stored.keys() - self._folders:  # The memo was lost, or the page has become the start page.
+            about = Snapshot(stored[folder], blobs).about if folder.startswith(f"{PAGES}/") else None
+            if about and self.memo.pages.setdefault(about.url, Page(folder)).folder != folder:
+                progress.versions[folder] = (Version("rebaselined", "stored twice", dict.fromkeys(stored[folder])),)
         self._folders |= stored.keys()
         self._by_identity: dict[str, str] = {}
         for url, page in self.memo.pages.items():

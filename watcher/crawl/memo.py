@@ -73,8 +73,10 @@ class Target(Struct, frozen=True, omit_defaults=True, gc=False):
     # The page that it redirects to or is the same as, whose own entry says the rest.
     leads_to: str = ""
     is_html: bool = False
-    # For HTML that is no page of the crawl, if it was read. Scripts may add anchors to it.
+    # For HTML that is no page of the crawl: all its anchors, or the ones that were looked for in vain.
     anchors: str | None = None
+    lacks: tuple[str, ...] | None = None
+    # Scripts may add anchors.
     has_scripts: bool = False
     validators: Validators | None = None
 

@@ -26,8 +26,8 @@ def probe(client: Client, url: str, fragments: Collection[str] = ()) -> Target:
     target = target_of(client, client.ask(url, wants_body=is_html))
     if target.anchors is None:
         return target
-    found = [fragment for fragment in sorted(fragments) if has_anchor(target.anchors, fragment)]
-    return replace(target, anchors="\n".join(["", *found, ""]))
+    lacks = tuple(fragment for fragment in sorted(fragments) if not has_anchor(target.anchors, fragment))
+    return replace(target, anchors=None, lacks=lacks)
 
 
 def target_of(client: Client, answer: Answer) -> Target:

@@ -66,7 +66,7 @@ class Session:
         memo.round, memo.recheck = (memo.round, round) if is_recheck else (round, None)
         memo.pages = {url: page for url, page in memo.pages.items() if page.folder or url == self._start}
         start = memo.pages.setdefault(self._start, Page(""))
-        start.folder = ""
+        start.folder = ""  # It was a page like any other if `url` has been edited.
 
         reply = self._page.reply
         final = _folded(reply.final_url) if isinstance(reply, Fetched) else self._last_final_url(start)

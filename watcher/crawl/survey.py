@@ -13,7 +13,7 @@ from watcher.config.values import ADDRESS
 from watcher.crawl.findings import What, tidy, tidy_text
 from watcher.crawl.markup import markup_errors
 from watcher.crawl.memo import Link, Survey
-from watcher.crawl.urls import fold, is_web, resolve, stem
+from watcher.crawl.urls import fold, is_web, origin_of, resolve, stem
 from watcher.extract import selectors
 from watcher.extract.kinds import Content
 from watcher.extract.links import unprotected
@@ -98,8 +98,7 @@ def _links(tree: Document, base: str, own_anchors: str) -> Iterator[Link]:
     folder = resolve(base, ".") or base
     for element, attribute, href in tree.links():
         what = _BY_PLACE.get((element.tag, attribute)) or _other_use(element, attribute)
-        # A link that held a secret cannot be followed, since it was hidden.
-        if what is None or "${WATCH_" in href:
+        if what is None:
             continue
         href, _, fragment = href.strip().partition("#")
         if _PROTECTED_MAIL in href:
@@ -113,8 +112,12 @@ def _links(tree: Document, base: str, own_anchors: str) -> Iterator[Link]:
         if "?" in href and not href.isascii() and not encoding.upper().startswith("UTF"):
             href = _with_encoded_query(href, encoding)
         url = _resolved(base if href[:1] in "?" or href.endswith(":") else folder, href)
+        if "${WATCH_" in href and origin_of(url or "") != origin_of(base):
+            continue  # It held a secret, which goes to no other site.
         if url is None:
             yield Link(tidy(href) or "#", what, _text_of(element), is_valid=False)
+        elif url.startswith("file:"):
+            yield Link(tidy(url), what, _text_of(element), is_valid=False)
         elif is_web(url):
             folded = fold(url)
             yield Link(folded, what, _text_of(element), fragment, "" if url == folded else url)

@@ -9,6 +9,7 @@ from requests.utils import unquote_unreserved
 from watcher.extract.links import clean
 
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_ESCAPED_VARIABLE = re.compile(r"\$%7B(WATCH_\w+)%7D")
 _LOGIN = re.compile(r"^(https?://)[^/]*@")
 _SITE_PREFIX = re.compile(r"https?://(?:www\.)?")
 _INDEX = re.compile(r"/(?:(?:index|default)\.(?:s?html?|php|aspx?|jsp|cfm))?$", re.IGNORECASE)
@@ -17,9 +18,11 @@ _INDEX = re.compile(r"/(?:(?:index|default)\.(?:s?html?|php|aspx?|jsp|cfm))?$", 
 def resolve(base: str, href: str) -> str | None:
     """The absolute URL without its fragment, or `None` if a browser would find it invalid."""
     try:
-        return join_url(base, href).partition("#")[0]
+        url = join_url(base, href).partition("#")[0]
     except ValueError:
         return None
+    # A hidden secret keeps its spelling, by which the fetcher knows to put it back.
+    return _ESCAPED_VARIABLE.sub(r"${\1}", url) if "$%7B" in url else url
 
 
 def is_web(url: str) -> bool:
