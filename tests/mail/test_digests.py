@@ -1,7 +1,9 @@
 """Daily and weekly digests, on a set clock."""
 
 import random
+import re
 from datetime import UTC, datetime, timedelta
+from itertools import permutations
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -13,6 +15,7 @@ from watcher.notify.reversals import changed_back
 from watcher.notify.schedule import is_due
 
 ANA = "ana@example.org"
+KEYS = ("notify", "notify_daily", "notify_weekly")
 
 
 @pytest.fixture
@@ -101,6 +104,47 @@ def test_moving_someone_to_another_frequency_in_the_file_loses_nothing(archive, 
     archive.configure(web.watch("a", colour("blue"), notify=ANA))
     [mail] = mail_at("03T12:00")
     assert "{+blue+}" in text_part(mail) and mail_at("08T12:00") == []
+
+
+@pytest.mark.parametrize(("old", "new"), list(permutations(KEYS, 2)))
+def test_a_watch_moved_to_a_frequency_in_use_is_told_once(archive, web, mail_at, old, new):
+    def configure(key):
+        others = (web.watch(each, colour("red"), **{each: ANA}) for each in KEYS)
+        archive.configure({"id": "a", "url": web.url("/a"), key: ANA}, *others)
+
+    configure(old)
+    mail_at("01T12:00", a="red")
+    mails = mail_at("02T12:00", a="blue") + mail_at("02T13:00", a="green")
+    configure(new)
+    mails += mail_at("02T14:00", a="pink") + mail_at("08T12:00")
+    # Each edit starts where the last one ended.
+    edits = re.findall(r"^~ The door is \[-(\w+)-]{\+(\w+)", "".join(map(text_part, mails)), re.MULTILINE)
+    assert ["red", *(after for _, after in edits)] == [*(before for before, _ in edits), "pink"]
+
+
+def test_a_moved_watch_stays_owed_through_a_failed_send_and_the_outbox(archive, web, smtp):
+    def run(day, keys, paint, **options):
+        archive.configure(web.watch("a", colour(paint), **keys), web.watch("b", colour(day), notify=ANA))
+        archive.run(at=f"2027-03-{day}T12:00Z", **options)
+        return "".join(map(text_part, smtp.take()))
+
+    run("01", {"notify_weekly": ANA}, "red")
+    assert "blue" not in run("02", {"notify_weekly": ANA}, "blue")
+    run("03", {"notify": ANA}, "blue", env={"WATCHER_SMTP_URL": ""})
+    smtp.refused[ANA] = "452 Mailbox full"
+    run("04", {"notify": ANA}, "blue", status=1)
+    smtp.refused.clear()
+    assert "{+blue+}" in run("05", {"notify": ANA}, "blue")
+    assert "blue" not in run("08", {"notify": ANA}, "blue")
+
+
+def test_a_watch_added_to_a_digest_brings_no_backlog(archive, web, mail_at):
+    archive.configure(web.watch("a", colour("red")), web.watch("b", colour("red"), notify_weekly=ANA))
+    mail_at("01T12:00")
+    mail_at("02T12:00", a="blue")
+    archive.configure(*(web.watch(name, colour("green"), notify_weekly=ANA) for name in "ab"))
+    [mail] = mail_at("08T12:00")
+    assert "[-blue-]{+green+}" in text_part(mail)
 
 
 @pytest.mark.parametrize("zone", ["UTC", "Europe/Paris", "Australia/Lord_Howe", "America/Santiago"])

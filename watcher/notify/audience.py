@@ -14,7 +14,7 @@ from watcher.notify.report import Report
 from watcher.notify.schedule import FREQUENCIES, Frequency
 from watcher.notify.store import EVERYTHING, REACHABLE, Entry, Subscribers
 from watcher.notify.targets import Stretch, Target
-from watcher.notify.topics import open_topics
+from watcher.notify.topics import open_topics, topics_of
 from watcher.text import short_hash
 
 CHAT, COMMAND = "chat", "command"
@@ -33,6 +33,8 @@ class Reader:
     hears_failures: set[str] = field(default_factory=set)
     is_maintainer: bool = False
     subscriptions: dict[str, Entry] = field(default_factory=dict)
+    # The sections that it owns and has not subscribed to.
+    faults_only: set[str] = field(default_factory=set)
 
     def follow(self, topic: str, frequency: Frequency) -> None:
         """Of two frequencies, the faster stands."""
@@ -53,6 +55,10 @@ class Audience:
                     reader.follow(watch.id, frequency)
             for reader in self.named(*(config.maintainers or sum(lists, ()))):
                 reader.hears_failures.add(watch.id)
+            for topic in topics_of(watch):
+                for reader in self.named(*topic.section.owners) if topic.section else ():
+                    reader.follow(topic.name, reader.frequencies.get(watch.id, "each"))
+                    reader.faults_only.add(topic.name)
 
     def named(self, *names: str) -> Iterator[Reader]:
         """The readers behind people's names and plain addresses."""
@@ -77,6 +83,7 @@ class Audience:
                 self._readers[self._mail_channel, address] = reader
             if EVERYTHING in entries or REACHABLE in entries:
                 reader.frequencies, reader.hears_failures, reader.is_maintainer = {}, set(), False
+                reader.faults_only = set()
             if REACHABLE not in entries:
                 for entry in entries.values():
                     self._apply(reader, entry)
@@ -95,6 +102,7 @@ class Audience:
             reader.hears_failures.discard(entry.topic)
         elif entry.topic in reader.frequencies:
             reader.frequencies[entry.topic] = entry.paces[-1].frequency
+            reader.faults_only -= self._open_topics & {entry.topic}
         elif entry.topic in self._open_topics:
             reader.frequencies[entry.topic] = entry.paces[-1].frequency
             reader.subscriptions[entry.topic] = entry
@@ -124,6 +132,7 @@ def _mailbox(place: str) -> str:
 def _target(reader: Reader, send: Callable[[Report], None]) -> Target:
     target = Target(reader.identity, reader.channel, reader.label, send, hears_failures=reader.hears_failures)
     target.hears_suspensions, target.as_public = reader.is_maintainer, set(reader.subscriptions)
+    target.faults_only = reader.faults_only
     for topic, frequency in reader.frequencies.items():
         target.follow(topic, frequency)
     for topic, entry in reader.subscriptions.items():

@@ -9,6 +9,7 @@ from watcher.config.secrets import expand
 from watcher.errors import WatcherError
 from watcher.notify import wording
 from watcher.notify.addresses import masked
+from watcher.notify.audits import AuditItem
 from watcher.notify.excerpt import excerpt
 from watcher.notify.report import Item, Report
 from watcher.text import one_line, plural, printable
@@ -61,10 +62,27 @@ def _entries(report: Report, lines: int) -> Iterator[str]:
         yield _inert("\n".join([trouble.heading, trouble.advice, *causes]))
     for entry in report.suspensions:
         yield _inert(f"Suspended {masked(entry.address)}: {entry.reason}")
+    for audit in report.audits:
+        yield _entry(_fault_lines(audit, lines), audit.link if audit.link.startswith("http") else "")
     for item in sorted(report.items, key=lambda each: each.change.event == "new")[:50]:
         link = item.diff_link if item.diff_link.startswith("http") else item.links.get("Page", "")
-        yield "\n".join(filter(None, [_inert("\n".join(_lines(item, lines))), _inert(link.replace("@", "%40"))]))
+        yield _entry(_lines(item, lines), link)
     yield from [""] * (len(report.items) - 50)
+
+
+def _entry(lines: Iterator[str], link: str) -> str:
+    return _inert("\n".join([*lines, link.replace("@", "%40")] if link else lines))
+
+
+def _fault_lines(audit: AuditItem, most: int) -> Iterator[str]:
+    yield f"{audit.title}: {audit.summary}"
+    for heading, faults in audit.lists.items() if most else ():
+        yield f"{heading}:"
+        for fault in faults[:most]:
+            first, *others = fault.findings
+            where = first.page + (f" and {plural(len(others), 'more page')}" if others else "")
+            yield one_line(f"• {fault.label}: {fault.subject} on {where}", 600)
+        yield from [f"… and {plural(len(faults) - most, 'more fault')}"] * (len(faults) > most)
 
 
 def _lines(item: Item, most: int) -> Iterator[str]:

@@ -10,11 +10,12 @@ from watcher.errors import WatcherError
 from watcher.fetch.command import run_command
 from watcher.fetch.replies import Failure
 from watcher.notify import wording
+from watcher.notify.audits import AuditItem
 from watcher.notify.report import Item, Report
 from watcher.text import one_line
 
 _SECONDS = 60
-_NAMES = ("EVENT", "ID", "TITLE", "URL", "TIME", "SUMMARY", "CHANGE", "DIFF_URL")
+_NAMES = ("EVENT", "ID", "SECTION", "TITLE", "URL", "TIME", "SUMMARY", "CHANGE", "DIFF_URL")
 
 
 def tell_command(command: str, root: Path, report: Report) -> None:
@@ -37,7 +38,9 @@ def _events(report: Report) -> Iterator[tuple[dict[str, str], str]]:
         diffs = (
             part.diff.unified(join(item.watch.id, part.folder, CONTENT)) for part in item.parts if not part.is_undone
         )
-        yield _details(item), "".join(diffs)
+        yield _details(item, item.change.event, item.diff_link), "".join(diffs)
+    for audit in report.audits:
+        yield _details(audit, "audit", audit.link), audit.unified()
     for trouble in wording.troubles(report):
         watch, alone = trouble.watches[0][0], len(trouble.watches) == 1
         details = {"EVENT": trouble.kind, "TITLE": trouble.heading, "SUMMARY": trouble.advice}
@@ -45,14 +48,16 @@ def _events(report: Report) -> Iterator[tuple[dict[str, str], str]]:
         yield details | {"TIME": report.time.isoformat()}, ""
 
 
-def _details(item: Item) -> dict[str, str]:
+def _details(item: Item | AuditItem, event: str, link: str) -> dict[str, str]:
+    watch, section = item.topic
     return {
-        "EVENT": item.change.event,
-        "ID": item.watch.id,
+        "EVENT": event,
+        "ID": watch.id,
+        "SECTION": section.name if section else "",
         "TITLE": item.title,
-        "URL": item.watch.shown_url,
+        "URL": watch.shown_url,
         "TIME": item.change.time.isoformat(),
         "SUMMARY": item.summary,
         "CHANGE": item.change.name,
-        "DIFF_URL": item.diff_link,
+        "DIFF_URL": link,
     }

@@ -16,7 +16,7 @@ from watcher.errors import WatcherError
 from watcher.github import alerts
 from watcher.notify.audience import CHAT, COMMAND, Audience
 from watcher.notify.courier import Courier
-from watcher.notify.ledger import Ledger, open_missing
+from watcher.notify.ledger import Ledger, carry_over, open_missing
 from watcher.notify.settings import MAIL, OUTBOX, mail_channel, server
 from watcher.notify.store import Subscribers
 from watcher.notify.targets import Target
@@ -77,6 +77,8 @@ def deliver(
         targets = [*audience.targets(courier.send), *alerts.targets(config, history, state)]
         open_missing(state, targets, start)
         ready = [target for target in targets if subscribers or target.channel != channel]
+        for target in ready:
+            carry_over(state, target, start)
         _serve(ready, ledger, courier, delivery, deadline)
         delivery.outbox = courier.outbox or delivery.outbox
     channels = {CHAT, COMMAND, *(target.channel for target in targets)} - {MAIL, OUTBOX}

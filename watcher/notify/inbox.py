@@ -118,7 +118,7 @@ class Inbox:
             return False
         if not codes:
             self._subscribers.leave(address)
-        for topic in {*self._catalogue.watches, *self._subscribers.of(address)} if codes else ():
+        for topic in {*self._catalogue.topics, *self._subscribers.of(address)} if codes else ():
             if tokens.topic_code(topic) in codes:
                 self._subscribers.leave(address, topic)
         return True
@@ -142,8 +142,11 @@ class Inbox:
 
     @cached_property
     def _open_topics(self) -> dict[str, str]:
-        """By their codes."""
-        return {tokens.topic_code(topic): topic for topic in self._catalogue.open_topics}
+        """By their codes. A section goes by its name as well as its slug."""
+        topics = [self._catalogue.topics[name] for name in self._catalogue.open_topics]
+        names = {f"{each.watch.id}#{each.section.name}": each.name for each in topics if each.section}
+        names |= {each.name: each.name for each in topics}
+        return {tokens.topic_code(name): topic for name, topic in names.items()}
 
 
 def _may_be_ours(letter: Letter) -> bool:

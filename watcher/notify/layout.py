@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from watcher.notify import wording
+from watcher.notify.audits import AuditItem
 from watcher.notify.excerpt import Excerpt, excerpt
 from watcher.notify.mime import Block
 from watcher.notify.report import CREATED, REMOVED, Item, Part, Report
@@ -18,6 +19,8 @@ _SMALLEST_SHARE = 4_500
 _MOST_WITH_DIFFS = 60
 _OPENING_LINES = 3
 _WATCHES_LISTED = 15
+# How many faults each list of an audit shows, and how many pages each fault: the most of these that fits.
+_FAULT_DETAIL = ((100, 10), (100, 3), (40, 3), (12, 2), (4, 1), (0, 0))
 # For the headings and the counts of what is left out.
 _RESERVE = 2_000
 
@@ -38,6 +41,7 @@ class Layout:
         self._site = site
         self._brief = cache(_brief)
         self._full = cache(_full)
+        self._audit = cache(_audit)
         self._heading = cache(lambda text: block("heading", text=text))
 
     def blocks(self, report: Report, room: int) -> list[Block]:
@@ -50,13 +54,17 @@ class Layout:
         room -= _RESERVE + sum(each.size for each in notices)
         if rest := len(found) + bool(report.suspensions) - len(notices):
             notices.append(block("left_out", count=plural(rest, "more cause"), site="", command="watcher list"))
+        audits = self._audits(report.audits, room // 2 if report.items else room)
+        room -= sum(each.size for each in audits)
+        if rest := len(report.audits) - len(audits):
+            audits.append(block("left_out", count=plural(rest, "more section"), site=self._site, command="watcher log"))
         ordered = sorted(report.items, key=lambda item: item.change.event == "new")
         is_long = len(ordered) > _MOST_WITH_DIFFS
         briefs = _fitting((self._brief(item, is_long) for item in ordered), room)
         room -= sum(each.size for each in briefs)
         news = [item for item in ordered if item.change.event != "new"]
         detailed = self._detailed(dict(zip(news, briefs, strict=False)), room) if len(news) <= _MOST_WITH_DIFFS else {}
-        blocks = [*notices, *detailed.values()]
+        blocks = [*notices, *audits, *detailed.values()]
         changed, created = (
             [
                 each
@@ -72,6 +80,13 @@ class Layout:
         if rest := len(ordered) - len(briefs):
             blocks.append(block("left_out", count=f"{rest:,} more", site=self._site, command="watcher log"))
         return blocks
+
+    def _audits(self, audits: list[AuditItem], room: int) -> list[Block]:
+        def fitted(audit: AuditItem) -> Block:
+            drafts = (self._audit(audit, *detail) for detail in _FAULT_DETAIL)
+            return next((each for each in drafts if each.size <= room // len(audits)), self._audit(audit, 0, 0))
+
+        return _fitting(map(fitted, audits), room)
 
     def _detailed(self, briefs: dict[Item, Block], room: int) -> dict[Item, Block]:
         detailed = {}
@@ -101,6 +116,11 @@ def _full(item: Item, lines: int) -> Block:
         for index, part in enumerate(item.parts[:lines])
     ]
     return block("full", item=item, happened=wording.what_happened(item), shown=shown)
+
+
+def _audit(audit: AuditItem, faults: int, pages: int) -> Block:
+    links = {"All findings": audit.link} if audit.link else {}
+    return block("audit", audit=audit, found=wording.what_was_found(audit), most=faults, pages=pages, links=links)
 
 
 def _excerpt(part: Part, lines: int) -> Excerpt:

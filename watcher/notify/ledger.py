@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from watcher.archive.state import Cursor, Notice, State
 from watcher.notify.news import News
-from watcher.notify.report import Item, Report
+from watcher.notify.report import Report
 from watcher.notify.schedule import FREQUENCIES, Frequency, is_due
 from watcher.notify.settings import MAIL, OUTBOX
 from watcher.notify.store import Entry
 from watcher.notify.targets import Target
-from watcher.notify.topics import Catalogue
+from watcher.notify.topics import Catalogue, watch_id_of
 
 _NOTICE_LIFE = timedelta(days=30)
 # A maintainer's cursor through the suspensions, which holds the last one's stamp.
@@ -39,13 +40,30 @@ def open_missing(state: State, targets: Iterable[Target], start: Cursor) -> bool
     """Returns whether any cursor was missing."""
     before = len(state.cursors)
     for target in targets:
-        topics = target.topics
-        # Someone who moves to another frequency is still owed what the old one had not reached.
-        given_up = (state.cursors.get(target.cursor_key(each)) for each in FREQUENCIES[::-1] if each not in topics)
-        opening = Cursor(next(filter(None, given_up), start).change, start.time)
-        for frequency in topics:
-            state.cursors.setdefault(target.cursor_key(frequency), opening)
+        for frequency in target.topics:
+            state.cursors.setdefault(target.cursor_key(frequency), start)
     return len(state.cursors) > before
+
+
+def carry_over(state: State, target: Target, start: Cursor) -> None:
+    """A topic that has moved to another frequency goes on from where the old one had got to."""
+    old = {each: cursor for each in FREQUENCIES if (cursor := state.cursors.get(target.cursor_key(each)))}
+    in_digests = {topic: cursor for cursor in old.values() for topic in cursor.topics}
+    for frequency, topics in target.topics.items() if in_digests or target.digests else ():
+        cursor, starts = old[frequency], {}
+        for topic in topics:
+            if topic in cursor.topics or topic in target.as_public:
+                source = cursor  # A subscription knows by itself where each of its frequencies starts and ends.
+            else:
+                # A section that is new, or has a new name, has been told as far as its watch.
+                inherited = in_digests.get(watch_id_of(topic)) if frequency != "each" else None
+                source = in_digests.get(topic) or inherited or old.get("each", start)
+            if (reached := source.starts.get(topic, source.change)) != cursor.change:
+                starts[topic] = reached
+        covered = frozenset(() if frequency == "each" else topics)
+        if (covered, starts) != (cursor.topics, cursor.starts):
+            changed = replace(cursor, topics=covered, starts=starts, moves=cursor.moves + 1)
+            state.cursors[target.cursor_key(frequency)] = changed
 
 
 class Ledger:
@@ -58,21 +76,20 @@ class Ledger:
             for line in self._journal.read_bytes().splitlines():
                 self._apply(msgspec.json.decode(line, type=Receipt))
 
-    def waiting(self, target: Target, frequency: Frequency) -> list[Item]:
-        return list(self._news.items(target, frequency, self._state.cursors[target.cursor_key(frequency)].change))
+    def waiting(self, target: Target, frequency: Frequency) -> Report:
+        items, audits = self._news.after(self._state.cursors[target.cursor_key(frequency)], target, frequency)
+        return Report(self._catalogue.config, self._time, items, [], frequency=frequency, audits=audits)
 
     def debt(self, target: Target, suspensions: list[Entry]) -> Debt:
         catalogue, newest = self._catalogue, self._catalogue.history.newest_name
-        items: list[Item] = []
+        due: list[Report] = []
         moved: dict[str, Cursor] = {}
-        slowest: Frequency = "each"
         for frequency in filter(target.topics.__contains__, FREQUENCIES):
             cursor = self._state.cursors[target.cursor_key(frequency)]
             if is_due(frequency, cursor.time, self._time, catalogue.config.zone):
-                if found := self.waiting(target, frequency):
-                    items, slowest = items + found, frequency
-                if frequency != "each" or cursor.change != newest:
-                    moved[target.cursor_key(frequency)] = Cursor(newest, self._time, cursor.moves + 1)
+                due += filter(None, [self.waiting(target, frequency)])
+                if frequency != "each" or cursor.change != newest or cursor.starts:
+                    moved[target.cursor_key(frequency)] = Cursor(newest, self._time, cursor.moves + 1, cursor.topics)
         told = self._state.cursors.get(target.cursor_key(_SUSPENSIONS), Cursor("0", self._time))
         untold = [
             entry
@@ -84,7 +101,10 @@ class Ledger:
             moved[target.cursor_key(_SUSPENSIONS)] = Cursor(str(last), self._time, told.moves + 1)
         notices = [each for each in self._state.notices if _is_owed(each, target.key, target.hears_failures)]
         watched = [(catalogue.watches[notice.watch_id], notice) for notice in notices]
-        report = Report(catalogue.config, self._time, items, watched, untold, slowest)
+        items, audits = [item for each in due for item in each.items], [audit for each in due for audit in each.audits]
+        report = Report(
+            catalogue.config, self._time, items, watched, untold, due[-1].frequency if due else "each", audits
+        )
         return Debt(report, Receipt(target.key, moved, set(map(_name, notices))))
 
     def settle(self, debt: Debt) -> None:
@@ -105,7 +125,8 @@ class Ledger:
             # A real mailbox's cursor outlives a run that used the outbox, and so does what it is owed.
             for channel in (MAIL, OUTBOX) if target.channel in (MAIL, OUTBOX) else (target.channel,):
                 key = f"{target.identity}/{channel}"
-                kinds = [target.cursor_key(each).removeprefix(target.key) for each in (*target.topics, _SUSPENSIONS)]
+                in_use = target.topics if channel == target.channel else FREQUENCIES
+                kinds = [target.cursor_key(each).removeprefix(target.key) for each in (*in_use, _SUSPENSIONS)]
                 kept = state.cursors.keys() & [key + kind for kind in kinds]
                 needed |= kept
                 if target.hears_failures and (key in present or (channel == MAIL and kept)):

@@ -11,11 +11,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from watcher.notify.addresses import is_address
-from watcher.notify.schedule import Frequency
+from watcher.notify.schedule import FREQUENCIES, Frequency
 from watcher.text import one_line
 
 _TAGS = r"(?:\[[^\]]{1,20}\]\s*)*"
-_REQUEST = re.compile(rf"{_TAGS}subscribe[ +]+([^\s+]+)(?:[ +]+(each|daily|weekly))?", re.IGNORECASE)
+_REQUEST = re.compile(rf"{_TAGS}subscribe[ +]+([^\s+#]+(?:#.+?)?)(?:[ +]+(each|daily|weekly))?", re.IGNORECASE)
 _LEAVING = re.compile(rf"{_TAGS}(?:\w{{1,4}}: ?)?unsubscribe(?: me| all| leave-\w*.*)?[.!]?", re.IGNORECASE)
 _ROBOT = re.compile(
     r"(mailer-daemon|postmaster|no-?reply|do-?not-?reply|bounces?|owner-.*|.*-(request|bounces))[@+]", re.IGNORECASE
@@ -69,8 +69,8 @@ class Letter:
     def request(self) -> Request | None:
         if not (found := _REQUEST.fullmatch(self.subject)):
             return None
-        frequency = (found[2] or "").lower()
-        return Request(found[1], "daily" if frequency == "daily" else "weekly" if frequency == "weekly" else "each")
+        frequency = next((each for each in FREQUENCIES if each == (found[2] or "").lower()), FREQUENCIES[0])
+        return Request(found[1].replace("+", " "), frequency)
 
     @property
     def asks_to_leave(self) -> bool:

@@ -40,7 +40,7 @@ class Mailer:
 
     def send_report(self, reader: Reader, report: Report) -> None:
         address = address_in(reader.place)
-        footer = self.footer(address, reader, first={item.watch.id for item in report.items})
+        footer = self.footer(address, reader, first=report.topics)
         blocks = [*self._layout.blocks(report, _LARGEST - footer.size), footer]
         self.send(address, wording.subject(report), blocks, report.facts)
 
@@ -104,12 +104,14 @@ class Mailer:
         topics = sorted(reader.frequencies.keys() | reader.hears_failures)
         listed = sorted(topics, key=lambda topic: topic not in first)[:_MOST_LISTED]
         watches = [
-            (
-                tokens.topic_code(topic),
-                one_line(self._catalogue.title(topic), 70),
-                IN_WORDS[reader.frequencies[topic]] if topic in reader.frequencies else "failures",
-            )
+            (tokens.topic_code(topic), one_line(self._catalogue.title(topic), 70), _what_comes(reader, topic))
             for topic in sorted(listed)
         ]
         data = msgspec.json.encode([tokens.leave_token(self._key, address), watches, len(topics) - len(listed)])
         return f"{self._catalogue.site}{UNSUBSCRIBE_PAGE}#{urlsafe_b64encode(zlib.compress(data)).decode().rstrip('=')}"
+
+
+def _what_comes(reader: Reader, topic: str) -> str:
+    if topic not in reader.frequencies:
+        return "failures"
+    return "faults" if topic in reader.faults_only else IN_WORDS[reader.frequencies[topic]]

@@ -28,7 +28,7 @@ def send_answer(
     if is_void or (answer.topic and answer.topic not in catalogue.open_topics):
         return False
     title = one_line(catalogue.title(answer.topic), 60) if answer.topic else ""
-    page = catalogue.watch_page(answer.topic)
+    page = catalogue.page_of(answer.topic)
     action = {"Its history": page}
     subject = ""
     match answer.kind:

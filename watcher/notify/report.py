@@ -5,15 +5,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from watcher.archive.history import Change, History, Versions
+from watcher.archive.history import Change, Versions
 from watcher.archive.layout import FILES, About
 from watcher.archive.state import Notice
 from watcher.compare.diff import Diff
 from watcher.config.model import Config, Watch
+from watcher.crawl.findings import AUDIT
+from watcher.notify.audits import AuditItem
 from watcher.notify.reversals import changed_back
 from watcher.notify.schedule import Frequency
 from watcher.notify.store import Entry
-from watcher.notify.topics import Catalogue
+from watcher.notify.topics import Catalogue, Topic
 from watcher.text import one_line, plural
 
 CREATED, CHANGED, REMOVED, CHANGED_BACK, PASSING = "created", "changed", "removed", "changed back", "came and went"
@@ -89,23 +91,23 @@ class Part:
 
 @dataclass(frozen=True, eq=False)
 class Item:
-    """One event of one watch or, in a digest or a backlog, the net effect of several changes."""
+    """One event of one topic or, in a digest or a backlog, the net effect of several changes."""
 
-    watch: Watch
+    topic: Topic
     changes: list[Change]
     catalogue: Catalogue
+
+    @property
+    def watch(self) -> Watch:
+        return self.topic.watch
 
     @property
     def change(self) -> Change:
         return self.changes[-1]
 
     @property
-    def history(self) -> History:
-        return self.catalogue.history
-
-    @property
     def title(self) -> str:
-        return self.catalogue.title(self.watch.id)
+        return self.catalogue.title(self.topic.name)
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -113,7 +115,7 @@ class Item:
         touched: dict[str, list[Change]] = {}
         for change in self.changes if self.change.event == "changed" else ():
             for folder in change.documents:
-                about = self.catalogue.history.about(change, folder) if folder else None
+                about = self.catalogue.history.about(change, folder)
                 if not (about and about.announced and change.documents[folder].new):
                     touched.setdefault(folder, []).append(change)
         parts = (Part(folder, changes, self.catalogue) for folder, changes in touched.items())
@@ -130,8 +132,14 @@ class Item:
 
     @cached_property
     def summary(self) -> str:
-        if (len(self.changes) == 1 and self.change.summary) or not self.parts:
-            return one_line(self.change.summary or ("first snapshot" if self.change.event == "new" else "changed"))
+        summary = self.change.summary
+        if self.parts and AUDIT in self.change.files:
+            # It ends with the whole site's faults, of which each reader is told their own.
+            summary = summary.rpartition("; ")[0]
+        # It would also speak of the minor edits that came along.
+        is_fitting = len(self.changes) == 1 and len(self.parts) == len(self.change.documents)
+        if (summary and is_fitting) or not self.parts:
+            return one_line(summary or ("first snapshot" if self.change.event == "new" else "changed"))
         if self.page and len(self.parts) == 1:
             return "changed and changed back" if self.page.outcome == CHANGED_BACK else self.page.diff.gist()
         kinds = Counter(("file" if part.folder.startswith(FILES) else "page", part.outcome) for part in self.parts)
@@ -144,12 +152,14 @@ class Item:
     @property
     def links(self) -> dict[str, str]:
         is_net = len(self.changes) > 1
+        if self.topic.section:
+            return _links("", {"Section": self.catalogue.page_of(self.topic.name)})
         return _links(
             self.watch.shown_url,
             {
                 "Stored copy": self.catalogue.stored_copy(self.change),
                 "Latest diff" if is_net else "Diff": self.diff_link,
-                "All changes": self.catalogue.watch_page(self.watch.id) if is_net else "",
+                "All changes": self.catalogue.page_of(self.watch.id) if is_net else "",
             },
         )
 
@@ -164,15 +174,22 @@ class Report:
     suspensions: list[Entry] = field(default_factory=list)
     # Of the slowest cursor that gave it items.
     frequency: Frequency = "each"
+    audits: list[AuditItem] = field(default_factory=list)
 
     def __bool__(self) -> bool:
-        return bool(self.items or self.notices or self.suspensions)
+        return bool(self.items or self.audits or self.notices or self.suspensions)
+
+    @property
+    def topics(self) -> set[str]:
+        named = {item.topic.name for item in self.items} | {audit.topic.name for audit in self.audits}
+        return named | {watch.id for watch, _ in self.notices}
 
     @property
     def facts(self) -> list[str]:
         """What tells this report from every other, and is the same when it is sent again."""
         return [
-            *(f"{item.watch.id} {item.changes[0].name} {item.change.name}" for item in self.items),
+            *(f"{item.topic.name} {item.changes[0].name} {item.change.name}" for item in self.items),
+            *(f"audit {each.topic.name} {each.changes[0].name} {each.change.name}" for each in self.audits),
             *(f"{notice.watch_id} {notice.kind} {notice.time}" for _, notice in self.notices),
             *(f"suspended {entry.stamp}" for entry in self.suspensions),
         ]

@@ -13,7 +13,7 @@ from watcher.notify.audience import Audience
 from watcher.notify.schedule import Frequency
 from watcher.notify.settings import MAIL
 from watcher.notify.store import EVERYTHING, REACHABLE, Subscribers
-from watcher.notify.topics import open_topics
+from watcher.notify.topics import find_topic, open_topics, watch_id_of
 from watcher.text import one_line
 
 
@@ -49,11 +49,12 @@ class Roster:
     def add(self, words: Sequence[str], frequency: str, name: str) -> int:
         """Returns how many subscriptions are new."""
         addresses, topics = self._sorted_out(words)
-        topics = [self._config.find(topic).id for topic in topics]
+        topics = [find_topic(self._config, topic).name for topic in topics]
         if not topics:
             raise UsageError("Name the watches to subscribe to, after the addresses. `watcher list` shows them.")
-        if closed := set(topics) - open_topics(self._config):
-            raise UsageError(f"{min(closed)} is private or withheld. Name its readers under `notify` in watches.toml.")
+        if closed := min(set(topics) - open_topics(self._config), default=""):
+            key = "`notify`" if closed == watch_id_of(closed) else "the section's `owners`"
+            raise UsageError(f"{closed} is private or withheld. Name its readers under {key} in watches.toml.")
         after, pace = History(self._repository).newest_name, cast(Frequency, frequency)
         return sum(
             self.subscribers.subscribe(address, topic, pace, after=after, name=one_line(name or given, 80))
@@ -64,12 +65,19 @@ class Roster:
     def remove(self, words: Sequence[str]) -> int:
         addresses, topics = self._sorted_out(words)
         for address in addresses:
-            entries = self.subscribers.of(address)
-            if not entries and address.lower() not in self._named:
+            entries, reader = self.subscribers.of(address), self._named.get(address.lower())
+            if not (entries or reader):
                 raise UsageError(f"{address} gets no mail. `watcher subscribers list` shows the subscribers.")
-            for topic in topics or [EVERYTHING]:
-                is_plain = topic in entries or not topics
-                self.subscribers.leave(address, topic if is_plain else self._config.find(topic).id)
+            followed = {*entries, *(reader.frequencies.keys() | reader.hears_failures if reader else ())}
+            for typed in topics:
+                topic = typed if typed in entries else find_topic(self._config, typed).name
+                # To leave a watch is to leave its sections too.
+                if not (ended := [each for each in sorted(followed) if topic in (each, watch_id_of(each))]):
+                    raise UsageError(f"{address} does not follow {topic}. `watcher subscribers list` shows who does.")
+                for each in ended:
+                    self.subscribers.leave(address, each)
+            if not topics:
+                self.subscribers.leave(address)
         return len(addresses)
 
     def _sorted_out(self, words: Sequence[str]) -> tuple[dict[str, str], list[str]]:

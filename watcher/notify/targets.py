@@ -17,7 +17,7 @@ class Stretch(NamedTuple):
 
 @dataclass
 class Target:
-    """It has its own cursors, and fails alone. A topic is something to follow: the id of a watch."""
+    """It has its own cursors, and fails alone. A topic is a watch's id, or `id#section`."""
 
     # Stays the same from run to run, and reveals no address.
     identity: str
@@ -35,6 +35,8 @@ class Target:
     hears_suspensions: bool = False
     # The topics that it joined as a member of the public, and of which it sees only what the site shows.
     as_public: set[str] = field(default_factory=set)
+    # The sections of which it hears the audit's news, but not the changes to pages.
+    faults_only: set[str] = field(default_factory=set)
 
     @property
     def key(self) -> str:

@@ -1,10 +1,18 @@
 """What can be followed, and where it can be seen."""
 
 from functools import cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from watcher.archive.history import Change, History
-from watcher.archive.layout import ABOUT, CONTENT, SNAPSHOTS, join
-from watcher.config.model import Config
+from watcher.archive.layout import ABOUT, CONTENT, PAGES, SNAPSHOTS, About, join
+from watcher.config.crawl import Section
+from watcher.config.ids import default_id
+from watcher.config.model import Config, Watch
+from watcher.crawl.findings import AUDIT
+from watcher.crawl.sections import section_named
+from watcher.errors import UsageError
 from watcher.github import links
 from watcher.github.environment import site_is_unpublished
 from watcher.publish import urls
@@ -13,10 +21,41 @@ from watcher.publish.visibility import Visibility
 from watcher.text import one_line
 
 
+class Topic(NamedTuple):
+    """A watch, or one section of its crawl."""
+
+    watch: Watch
+    section: Section | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.watch.id}#{self.section.slug}" if self.section else self.watch.id
+
+
+def watch_id_of(topic: str) -> str:
+    return topic.partition("#")[0]
+
+
+def topics_of(watch: Watch) -> list[Topic]:
+    return [Topic(watch, section) for section in (None, *(watch.crawl.sections if watch.crawl else ()))]
+
+
+def find_topic(config: Config, typed: str) -> Topic:
+    """A watch's id or URL, perhaps with `#` and a section's name or slug."""
+    name, sign, wanted = typed.strip().rpartition("#")
+    if not sign or any(watch.url == typed.strip() for watch in config.watches):
+        return Topic(config.find(typed))
+    watch = config.find(name)
+    if not watch.crawl:
+        raise UsageError(f"{watch.id} is not crawled, so it has no sections. Leave out #{wanted}.")
+    by_slug = {section.slug: section for section in watch.crawl.sections}
+    return Topic(watch, by_slug.get(wanted.lower()) or section_named(watch.crawl, wanted))
+
+
 def open_topics(config: Config) -> set[str]:
     """What anyone may subscribe to."""
     visibility = Visibility(config)
-    return {watch.id for watch in config.watches if not visibility.hides_watch(watch.id)}
+    return {each.name for watch in config.watches if not visibility.hides_watch(watch.id) for each in topics_of(watch)}
 
 
 class Catalogue:
@@ -25,9 +64,10 @@ class Catalogue:
     def __init__(self, config: Config, history: History) -> None:
         self.config, self.history = config, history
         self.watches = {watch.id: watch for watch in config.watches}
+        self.topics = {topic.name: topic for watch in config.watches for topic in topics_of(watch)}
         self.open_topics = open_topics(config)
         self._visibility = Visibility(config)
-        self.title = cache(self._title)
+        self.title, self._about = cache(self._title), cache(self._read_about)
         root, has_site = history.repository.root, config.site_url or not site_is_unpublished()
         self.site = site_url(config, root) if has_site else ""
         # Where there is no site, GitHub shows the texts and diffs.
@@ -40,8 +80,24 @@ class Catalogue:
         abouts = ((each, self.history.about(change, each)) for each in {"", folder})
         return all(about and not visibility.hides_version(watch_id, each, about) for each, about in abouts)
 
-    def watch_page(self, watch_id: str) -> str:
-        return self.site + urls.watch_page(watch_id) if self.site and watch_id in self.open_topics else ""
+    def shows_page(self, watch: Watch, url: str) -> bool:
+        """Whether the site would show a crawled page, which may no longer exist."""
+        if not (self.config.withhold and (start := self._about(watch.id))):
+            return True
+        about = replace(start, url=url, final_url=url)
+        folders = (join(PAGES, default_id(url, always_hash=hashed)) for hashed in (False, True))
+        return not any(self._visibility.hides_version(watch.id, folder, about) for folder in folders)
+
+    def page_of(self, topic: str) -> str:
+        if not (self.site and topic in self.open_topics):
+            return ""
+        watch, section = self.topics[topic]
+        return self.site + (urls.section_page(watch.id, section.name) if section else urls.watch_page(watch.id))
+
+    def audit_page(self, topic: Topic, change: Change) -> str:
+        if self._repository_url:
+            return links.file_url(self._repository_url, change.commit, join(SNAPSHOTS, change.watch_id, AUDIT))
+        return self.page_of(topic.name)
 
     def stored_copy(self, change: Change, folder: str = "") -> str:
         if self._repository_url:
@@ -57,6 +113,12 @@ class Catalogue:
         return self.site + urls.change_page(change) + anchor if self.site and self.is_on_site(change, folder) else ""
 
     def _title(self, topic: str) -> str:
-        watch, history = self.watches[topic], self.history
-        about = None if watch.title else history.read_about(history.blob_at(history.tip, watch.id, ABOUT))
+        watch, section = self.topics[topic]
+        if section:
+            # Where a title is cut short, the section's name must survive.
+            return f"{section.name} · {self.title(watch.id)}"
+        about = None if watch.title else self._about(watch.id)
         return one_line(watch.title or (about.title if about else "") or watch.shown_url or watch.id, 120)
+
+    def _read_about(self, watch_id: str) -> About | None:
+        return self.history.read_about(self.history.blob_at(self.history.tip, watch_id, ABOUT))

@@ -17,7 +17,7 @@ from watcher.notify.audience import CHAT, COMMAND, Audience, Reader, address_in
 from watcher.notify.deliver import starting_cursor
 from watcher.notify.key import load_key
 from watcher.notify.layout import block
-from watcher.notify.ledger import Ledger, open_missing
+from watcher.notify.ledger import Ledger, carry_over, open_missing
 from watcher.notify.mail import Mailer
 from watcher.notify.report import Report
 from watcher.notify.schedule import is_due, next_due
@@ -45,16 +45,15 @@ def owed(config: Config, history: History, state: State) -> Iterator[Owed]:
     ledger = Ledger(Catalogue(config, history), state, start.time)
     open_missing(state, targets, start)
     for target in targets:
+        carry_over(state, target, start)
         reports: list[tuple[datetime | None, Report]] = [(None, ledger.debt(target, subscribers.suspensions()).report)]
         for frequency in target.digests:
             last = state.cursors[target.cursor_key(frequency)].time
             if not is_due(frequency, last, start.time, config.zone):
-                report = Report(config, start.time, ledger.waiting(target, frequency), [], frequency=frequency)
-                reports.append((next_due(frequency, last, config.zone), report))
+                reports.append((next_due(frequency, last, config.zone), ledger.waiting(target, frequency)))
         for due, report in reports:
             if report:
-                watches = [*(item.watch for item in report.items), *(watch for watch, _ in report.notices)]
-                yield Owed(target.label, due, wording.subject(report), sorted({watch.id for watch in watches}))
+                yield Owed(target.label, due, wording.subject(report), sorted(report.topics))
 
 
 def prove_settings(config: Config, history: History, who: str) -> Iterator[str | WatcherError]:

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from watcher.archive.state import Notice
 from watcher.config.model import Watch
+from watcher.notify.audits import AuditItem, counted
 from watcher.notify.report import CHANGED_BACK, Item, Report
 from watcher.notify.schedule import IN_WORDS, Frequency
 from watcher.text import one_line, plural
@@ -43,6 +44,10 @@ def what_happened(item: Item) -> str:
     return f"Changed · {when}" if len(item.changes) == 1 else f"Changed {len(item.changes):,} times · last on {when}"
 
 
+def what_was_found(audit: AuditItem) -> str:
+    return f"{audit.summary[:1].upper()}{audit.summary[1:]} · {moment(audit.change.time, audit.catalogue.config.zone)}"
+
+
 def troubles(report: Report) -> list[Trouble]:
     # When a failure and its end are both owed, as after a time with no network, only the end is news.
     latest = {notice.watch_id: (watch, notice) for watch, notice in report.notices}
@@ -74,9 +79,11 @@ def subject(report: Report) -> str:
     news = [item for item in report.items if item.change.event != "new"]
     found = troubles(report)
     failing = sum(len(trouble.watches) for trouble in found if trouble.kind == "failing")
-    if news:
-        also = f" ({failing:,} failing)" if failing else ""
-        return one_line(_of_changes(news, report.frequency), _SUBJECT - len(also)) + also
+    if news or report.audits:
+        asides = [_faults_in(report.audits) if news else "", f"{failing:,} failing" if failing else ""]
+        also = f" ({', '.join(filter(None, asides))})" if any(asides) else ""
+        main = _of_changes(news, report.frequency) if news else _of_audits(report.audits, report.frequency)
+        return one_line(main, _SUBJECT - len(also)) + also
     if found:
         alike = [watch for trouble in found if trouble.kind == found[0].kind for watch, _ in trouble.watches]
         named = name_of(alike[0]) if len(alike) == 1 else plural(len(alike), "watch")
@@ -88,17 +95,34 @@ def subject(report: Report) -> str:
 
 
 def _of_changes(items: list[Item], frequency: Frequency) -> str:
-    digest = "" if frequency == "each" else IN_WORDS[frequency].capitalize()
-    by_watch = list({item.watch.id: item for item in items}.values())
-    if len(by_watch) > 1:
-        pages = plural(len(by_watch), "page")
-        titles = ", ".join(_short_title(item, 35) for item in by_watch[:8])
+    digest = _digest(frequency)
+    by_topic = list({item.topic.name: item for item in items}.values())
+    if len(by_topic) > 1:
+        pages = plural(len(by_topic), "section" if all(item.topic.section for item in items) else "page")
+        titles = ", ".join(_short_title(item, 35) for item in by_topic[:8])
         return f"{digest} ({pages}): {titles}" if digest else f"{pages} changed: {titles}"
     before = f"{digest}: " if digest else ""
     after = f"{f' ({len(items):,} updates)' if len(items) > 1 else ''}: {items[-1].summary}"
     return before + _short_title(items[-1], min(50, max(25, _SUBJECT - len(before + after)))) + after
 
 
-def _short_title(item: Item, limit: int) -> str:
+def _of_audits(audits: list[AuditItem], frequency: Frequency) -> str:
+    if len(audits) == 1:
+        pieces = [_short_title(audits[0], 50), audits[0].summary]
+    else:
+        pieces = [_faults_in(audits) or "First crawl", ", ".join(_short_title(audit, 35) for audit in audits[:8])]
+    return ": ".join(filter(None, [_digest(frequency), *pieces]))
+
+
+def _faults_in(audits: list[AuditItem]) -> str:
+    news = [audit.news for audit in audits if not audit.news.first]
+    return counted(sum(len(each.broken) for each in news), sum(len(each.fixed) for each in news))
+
+
+def _digest(frequency: Frequency) -> str:
+    return "" if frequency == "each" else IN_WORDS[frequency].capitalize()
+
+
+def _short_title(item: Item | AuditItem, limit: int) -> str:
     """A page without a title goes by its URL."""
     return one_line(re.sub(r"^https?://(www\.)?", "", item.title), limit)

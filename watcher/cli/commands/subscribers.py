@@ -61,7 +61,7 @@ def export(root: Path) -> None:
 @_editing_options
 @click.pass_obj
 def add(root: Path, words: tuple[str, ...], frequency: str, name: str, push: bool, local: bool) -> None:
-    """Subscribe addresses to watches, without asking them to confirm."""
+    """Subscribe addresses to watches, or to sections as ID#SECTION, without asking them to confirm."""
     with _editing(root, push, local) as roster:
         count = roster.add(words, frequency, name)
     say(f"Added {plural(count, 'subscription')}." if count else "They are subscribed already.")
