@@ -97,6 +97,17 @@ def test_joining_brings_no_backlog_and_changing_frequency_loses_nothing(archive,
     assert mail_at("15T12:00") == []
 
 
+def test_going_back_to_a_digest_repeats_nothing(archive, web, mail_at):
+    archive.env["WATCHER_KEY"] = KEY
+    archive.configure(web.watch("a", colour("red")))
+    mail_at("01T12:00")
+    archive.watcher("subscribers", "add", ANA, "a", "--frequency=weekly")
+    archive.watcher("subscribers", "add", ANA, "a")
+    assert len(mail_at("02T12:00", a="blue")) == 1
+    archive.watcher("subscribers", "add", ANA, "a", "--frequency=weekly")
+    assert mail_at("08T12:00") == []
+
+
 def test_moving_someone_to_another_frequency_in_the_file_loses_nothing(archive, web, mail_at):
     archive.configure(web.watch("a", colour("red"), notify_weekly=ANA))
     mail_at("01T12:00")
@@ -118,7 +129,7 @@ def test_a_watch_moved_to_a_frequency_in_use_is_told_once(archive, web, mail_at,
     configure(new)
     mails += mail_at("02T14:00", a="pink") + mail_at("08T12:00")
     # Each edit starts where the last one ended.
-    edits = re.findall(r"^~ The door is \[-(\w+)-]{\+(\w+)", "".join(map(text_part, mails)), re.MULTILINE)
+    edits = re.findall(r"^. The door is \[-(\w+)-]{\+(\w+)", "".join(map(text_part, mails)), re.MULTILINE)
     assert ["red", *(after for _, after in edits)] == [*(before for before, _ in edits), "pink"]
 
 

@@ -139,6 +139,6 @@ def _target(reader: Reader, send: Callable[[Report], None]) -> Target:
         # What happened under an earlier frequency still goes out in that one's next digest.
         for pace, following in zip_longest(entry.paces, entry.paces[1:]):
             target.follow(topic, pace.frequency)
-            after = target.stretches.get((pace.frequency, topic), pace).after
-            target.stretches[pace.frequency, topic] = Stretch(after, following.after if following else None)
+            stretch = Stretch(pace.after, following.after if following else None)
+            target.stretches.setdefault((pace.frequency, topic), []).append(stretch)
     return target

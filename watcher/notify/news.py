@@ -27,7 +27,7 @@ class Span(NamedTuple):
     """Some of the changes after a cursor, by their places."""
 
     cursor: str
-    within: range
+    within: tuple[range, ...]
 
 
 class News:
@@ -57,10 +57,8 @@ class News:
             places, by_topic = self._since(start)
             for topic in filter(topics.__contains__, by_topic):
                 if cursor.starts.get(topic, cursor.change) == start:
-                    # A change that is not among these came before the cursor.
-                    after, until = target.stretches.get((frequency, topic), Stretch())
-                    first, last = places.get(after, -1) + 1, len(places) if until is None else places.get(until, -1)
-                    yield topic, Span(start, range(first, last + 1))
+                    stretches = target.stretches.get((frequency, topic), [Stretch()])
+                    yield topic, Span(start, tuple(_places_of(stretch, places) for stretch in stretches))
 
     def _read_since(self, cursor: str) -> tuple[dict[str | None, int], dict[str, list[Change]]]:
         places: dict[str | None, int] = {}
@@ -74,7 +72,8 @@ class News:
     def _changes(self, topic: str, span: Span, told: Span | None = None) -> list[Change]:
         places, by_topic = self._since(span.cursor)
         names = {change.name for change in self._changes(topic, told)} if told else ()
-        return [each for each in by_topic[topic] if places[each.name] in span.within and each.name not in names]
+        untold = (change for change in by_topic[topic] if change.name not in names)
+        return [change for change in untold if any(places[change.name] in each for each in span.within)]
 
     def _make_audit(self, name: str, span: Span, told: Span | None, public: bool) -> AuditItem | None:
         return self._audits.item(self._catalogue.topics[name], self._changes(name, span, told), public)
@@ -114,6 +113,12 @@ class News:
             return change
         shown = {folder for folder in change.documents if self._catalogue.is_on_site(change, folder)}
         return change if shown == change.documents.keys() else _narrowed(change, shown)
+
+
+def _places_of(stretch: Stretch, places: dict[str | None, int]) -> range:
+    """A change that is not among these came before the cursor."""
+    last = len(places) if stretch.until is None else places.get(stretch.until, -1)
+    return range(places.get(stretch.after, -1) + 1, last + 1)
 
 
 def _narrowed(change: Change, folders: set[str]) -> Change | None:

@@ -19,7 +19,7 @@ from watcher.notify.schedule import FREQUENCIES, Frequency
 # Topics that no watch can have: all of an address's mail, and whether it can be reached.
 EVERYTHING, REACHABLE = "*", "!"
 _MOST_RECORDS = 40
-_PACES_KEPT = 3
+_PACES_KEPT = 10
 
 Status = Frequency | Literal["left", "suspended", "lifted"]
 

@@ -31,7 +31,7 @@ class Target:
     hears_failures: set[str] = field(default_factory=set)
     digests: dict[Frequency, set[str]] = field(default_factory=dict)
     # For a topic that was joined, or given another frequency, between two moves of a cursor.
-    stretches: dict[tuple[Frequency, str], Stretch] = field(default_factory=dict)
+    stretches: dict[tuple[Frequency, str], list[Stretch]] = field(default_factory=dict)
     hears_suspensions: bool = False
     # The topics that it joined as a member of the public, and of which it sees only what the site shows.
     as_public: set[str] = field(default_factory=set)
