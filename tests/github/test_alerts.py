@@ -2,6 +2,7 @@
 
 import random
 
+from tests.support.crawling import Crawled, links
 from tests.support.github import BOT, mentions, outside_code, unpaced
 from tests.support.web import Reply, page
 from watcher.github import issues
@@ -36,6 +37,21 @@ def test_a_change_mentions_its_readers_and_the_page_mentions_nobody(archive, web
     assert "-The fee is ten euros.\n+The fee is twelve euros, says @victim." in second
     assert "#1" not in outside_code(second) and "<img" not in outside_code(second)
     assert len(github.issues) == len(github.comments) == 2
+
+
+def test_faults_mention_a_sections_owner_and_else_the_watchs_readers(archive, web, github):
+    site = Crawled(web, archive)
+    site.fill(2)
+    crawl = {"sections": [{"name": "Devon", "match": "/p0", "owners": "bo"}]}
+    archive.configure({"url": web.url("/"), "id": "site", "notify": "ana", "crawl": crawl}, top=PEOPLE)
+    archive.run(patch=unpaced)
+    site["/p0"], site["/p1"] = links("/@cream"), links("/hop")
+    archive.run(patch=unpaced)
+    archive.run(patch=unpaced)
+    for topic, login, link, other in (("site#devon", "bo-gh", "cream", "hop"), ("site", "ana-gh", "hop", "cream")):
+        counts, news = github.said_on(github.titled(f"Faults: {topic}"))
+        assert mentions(counts) == mentions(news) == [login] and link in news and other not in news
+    assert len(github.issues) == 3
 
 
 def test_a_digest_mentions_its_readers_once_with_the_net_change(archive, web, github):

@@ -10,8 +10,9 @@ from watcher.github.environment import has_api
 from watcher.notify.report import Report
 from watcher.notify.schedule import FREQUENCIES, Frequency
 from watcher.notify.targets import Target
+from watcher.notify.topics import topics_of
 
-# GitHub names, by watch.
+# GitHub names, by topic.
 Logins = Mapping[str, list[str]]
 
 
@@ -27,6 +28,10 @@ def targets(config: Config, history: History, state: State) -> list[Target]:
             if logins := [login for login in _logins(config, names) if login not in faster]:
                 readers.setdefault(frequency, {})[watch.id] = logins
                 faster.update(logins)
+        for topic in topics_of(watch):
+            for login in _logins(config, topic.section.owners) if topic.section else ():
+                usual = (each for each, its in readers.items() if login in its.get(watch.id, ()))
+                readers[next(usual, "each")].setdefault(topic.name, []).append(login)
         carers[watch.id] = _logins(config, config.maintainers or sum(lists, ()))
     return [_target(frequency, its_readers, carers) for frequency, its_readers in readers.items()]
 
@@ -34,8 +39,9 @@ def targets(config: Config, history: History, state: State) -> list[Target]:
 def _target(frequency: Frequency, readers: Logins, carers: Logins) -> Target:
     target = Target(f"github-{frequency}", "issues", "GitHub issues", partial(_send, readers, carers))
     target.hears_failures = set(carers) if frequency == "each" else set()
-    for watch_id in readers:
-        target.follow(watch_id, frequency)
+    target.faults_only = readers.keys() - carers.keys()
+    for topic in readers:
+        target.follow(topic, frequency)
     return target
 
 

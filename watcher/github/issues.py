@@ -9,6 +9,7 @@ from watcher.config.model import Watch
 from watcher.github.alerts import Logins
 from watcher.github.api import BOT, Api, ApiError, is_ours
 from watcher.github.markdown import block, code, fitted, link, mark_of, marked
+from watcher.notify.audits import AuditItem
 from watcher.notify.report import Item, Report
 from watcher.text import one_line
 
@@ -25,12 +26,13 @@ def announce(report: Report, readers: Logins, carers: Logins) -> None:
     board = _Board()
     try:
         board.tell_changes(report.items, report.frequency, readers)
+        board.tell_faults(report.audits, report.frequency, readers)
         board.tell_health(report.notices, carers)
         board.tell_the_rest()
     except ApiError as error:
         if error.status != _ISSUES_ARE_OFF:
             raise
-        if report.items or any(carers[watch.id] for watch, _ in report.notices):
+        if report.items or report.audits or any(carers[watch.id] for watch, _ in report.notices):
             raise ApiError("this repository's issues are off. Turn them on in its settings.") from None
 
 
@@ -55,6 +57,22 @@ class _Board:
             issue = self._issue(f"changes {watch.id}", f"Changes: {watch.id}", intro)
             text = fitted([_described(item) for item in reversed(news)], 50_000)
             self._comment(issue, text, readers[watch.id], _told(newest, frequency))
+
+    def tell_faults(self, audits: Sequence[AuditItem], frequency: str, readers: Logins) -> None:
+        marks = self._marks_since(audits)
+        untold = [audit for audit in audits if _told(audit, f"faults {frequency}") not in marks]
+        for position, audit in enumerate(untold):
+            name = audit.topic.name
+            headline = f"{code(audit.title, 120)}: {code(audit.summary)}"
+            headline += f" {link('All findings', audit.link)}" if audit.link.startswith("http") else ""
+            if position >= MOST_WATCHES:
+                self._leave_over(headline, readers[name])
+                continue
+            intro = f"Newly broken and newly fixed items of {code(name)} are posted here."
+            issue = self._issue(f"faults {name}", f"Faults: {name}", intro)
+            lines = audit.unified().partition("\n@@")[2]
+            text = f"{headline}\n\n{block(f'@@{lines}', 'diff')}" if lines else headline
+            self._comment(issue, text, readers[name], _told(audit, f"faults {frequency}"))
 
     def tell_health(self, notices: Sequence[tuple[Watch, Notice]], carers: Logins) -> None:
         opened = 0
@@ -86,16 +104,19 @@ class _Board:
 
     def _untold(self, items: Sequence[Item], frequency: str) -> list[list[Item]]:
         """Each watch's items since its last comment. Watches with only a first snapshot to show come last."""
-        if not items:
-            return []
-        since = min(item.change.time for item in items)
-        comments = self._api.each("issues/comments", since=f"{since:%Y-%m-%dT00:00:00Z}")
-        marks = {mark_of(comment["body"]) for comment in comments if is_ours(comment)}
+        marks = self._marks_since(items)
         by_watch: dict[str, list[Item]] = {}
         for item in items:
             earlier = by_watch.get(item.watch.id, [])
             by_watch[item.watch.id] = [] if _told(item, frequency) in marks else [*earlier, item]
         return sorted(filter(None, by_watch.values()), key=lambda news: news[-1].change.event == "new")
+
+    def _marks_since(self, items: Sequence[Item | AuditItem]) -> set[str]:
+        if not items:
+            return set()
+        since = min(item.change.time for item in items)
+        comments = self._api.each("issues/comments", since=f"{since:%Y-%m-%dT00:00:00Z}")
+        return {mark_of(comment["body"]) for comment in comments if is_ours(comment)}
 
     def _leave_over(self, line: str, logins: Sequence[str]) -> None:
         self._rest.append(line)
@@ -113,8 +134,8 @@ class _Board:
             self._api.post(path, body=f"The comment above is also for {_mentions(logins[start:])}")
 
 
-def _told(item: Item, frequency: str) -> str:
-    return f"told {frequency} {item.watch.id} {item.change.name}"
+def _told(item: Item | AuditItem, kind: str) -> str:
+    return f"told {kind} {item.topic.name} {item.change.name}"
 
 
 def _mentions(logins: Sequence[str]) -> str:
