@@ -88,9 +88,9 @@ def run_watcher(archive, **environment):
     return timing, json.loads(timing.output)["watches"][0]
 
 
-def run_linkchecker(program, folder, *options, plugins=""):
+def run_linkchecker(program, folder, *options):
     """With two connections, as watcher has, and no pause between requests. Its output is CSV."""
-    (folder / "linkcheckerrc").write_text(f"[checking]\nmaxrequestspersecond=1000000\n{plugins}")
+    (folder / "linkcheckerrc").write_text("[checking]\nmaxrequestspersecond=1000000\n")
     command = [program, "-f", folder / "linkcheckerrc", "--threads=2", "--no-status", "--timeout=5", "-o", "csv"]
     # Status 1 says that it found broken links.
     return timed(["sh", "-c", '"$@"; [ $? -le 1 ]', "sh", *command, *options, SITE], HOME=str(folder))

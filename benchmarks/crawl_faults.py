@@ -110,10 +110,10 @@ def by_watcher(folder):
     return {(each.page, each.subject): each.kind for each in findings}
 
 
-def by_linkchecker(program, folder, plugins):
+def by_linkchecker(program, folder):
     # It would pause before each of the thousands of links to public hosts, none of which can be reached.
     public = r"--ignore-url=^(https?|ftp)://(?!127\.|\w+\.test/)"
-    output = run_linkchecker(program, folder, "--check-extern", public, plugins=plugins).output
+    output = run_linkchecker(program, folder, "--check-extern", public).output
     rows = csv.DictReader((line for line in io.StringIO(output) if line[0] != "#"), delimiter=";")
     return {
         (row["parentname"].partition("#")[0], urljoin(row["parentname"], row["urlname"])): (
@@ -140,7 +140,6 @@ def by_lychee(program, folder, site):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--linkchecker", type=Path, help="its program")
-    parser.add_argument("--anchors", action="store_true", help="turn on LinkChecker's slow AnchorCheck")
     parser.add_argument("--lychee", type=Path, help="its program")
     parser.add_argument("--keep", type=Path, help="work in this new folder, and keep it")
     arguments = parser.parse_args()
@@ -155,9 +154,7 @@ def main():
         with nginx(folder, site, LOCATIONS):
             reports = {"watcher": by_watcher(folder)}
             if arguments.linkchecker:
-                reports["LinkChecker"] = by_linkchecker(
-                    arguments.linkchecker, folder, "[AnchorCheck]" * arguments.anchors
-                )
+                reports["LinkChecker"] = by_linkchecker(arguments.linkchecker, folder)
             if arguments.lychee:
                 reports["lychee"] = by_lychee(arguments.lychee, folder, site)
     print("".join(f"{name:16}" for name in ("expected", *reports)))
