@@ -1,17 +1,19 @@
 """`${WATCH_*}` variables: putting their values in, and keeping them out of what is stored."""
 
-import html
 import json
 import os
 import re
-from collections.abc import Iterable
-from urllib.parse import quote, quote_plus
+from collections.abc import Callable, Iterable
+from urllib.parse import quote
 
 from watcher.errors import WatcherError
 
 VARIABLE = re.compile(r"\$\{(WATCH_[A-Z0-9_]+)\}")
-# Shorter values occur in ordinary text by chance, and hiding them there would garble it.
-SHORTEST_HIDDEN = 4
+# What comes before a variable that stands in a URL's login, in a parameter's value, or in a JSON string.
+_IN_LOGIN = re.compile(r"[^/]*://[^/?#@]*")
+_IN_QUERY = re.compile(r"[^?]*\?(.*&)?[^&=]*=[^&]*", re.DOTALL)
+_IN_FORM = re.compile(r"([^\s<]*&)?[^\s<&=]+=[^&]*")
+_IN_JSON_STRING = re.compile(r'\s*[{\[](?:[^"]|"(?:[^"\\]|\\.)*+")*+"(?:[^"\\]|\\.)*+')
 
 
 class MissingVariable(WatcherError):
@@ -19,41 +21,40 @@ class MissingVariable(WatcherError):
         super().__init__(f"{name} is not set. Set it in the environment or the --env-file.")
 
 
-def expand(text: str) -> str:
+def expand(text: str, escape: Callable[[str, str, str], str] = lambda before, value, after: value) -> str:
     def value(match: re.Match[str]) -> str:
         if found := os.environ.get(match[1], "").strip():
-            return found
+            return escape(text[: match.start()], found, text[match.end() :])
         raise MissingVariable(match[1])
 
     return VARIABLE.sub(value, text)
 
 
+def expand_url(url: str) -> str:
+    """A password or a parameter arrives whole, whatever is in it. Elsewhere a value may be any part of a URL."""
+
+    def escape(before: str, value: str, after: str) -> str:
+        if _IN_LOGIN.fullmatch(before) and re.match(r"[^/?#]*@", after):
+            return _quoted(value, safe=":")
+        return _quoted(value) if _IN_QUERY.fullmatch(before) else value
+
+    return expand(url, escape)
+
+
+def expand_body(body: str) -> str:
+    def escape(before: str, value: str, after: str) -> str:
+        if _IN_JSON_STRING.fullmatch(before):
+            return json.dumps(value, ensure_ascii=False)[1:-1]
+        is_form = not body.lstrip().startswith(("{", "[")) and _IN_FORM.fullmatch(before)
+        return _quoted(value) if is_form else value
+
+    return expand(body, escape)
+
+
+def _quoted(value: str, safe: str = "") -> str:
+    """A value that was copied out of a URL is escaped already."""
+    return quote(value, safe if re.search(r"%(?![0-9A-Fa-f]{2})", value) else f"{safe}%", errors="surrogateescape")
+
+
 def variables_in(texts: Iterable[str]) -> list[str]:
     return sorted({name for text in texts for name in VARIABLE.findall(text)})
-
-
-class Redactor:
-    """Replaces the values of some variables by their names, in the spellings that a site may echo."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        spellings: dict[str, str] = {}
-        for name in names:
-            value = os.environ.get(name, "").strip()
-            # A site echoes the token of "Bearer token" or "session=token" without its label.
-            parts = [part for part in re.split(r"[\s;=&?]+", value) if len(part) >= 12 and "://" not in part]
-            for secret in (value, *parts) if len(value) >= SHORTEST_HIDDEN else ():
-                encoded = (quote(secret), quote(secret, safe=""), quote_plus(secret), html.escape(secret))
-                quoted = json.dumps(secret)[1:-1]
-                for spelling in (secret, *encoded, html.escape(secret, False), quoted, quoted.replace("/", "\\/")):
-                    spellings[spelling] = f"${{{name}}}"
-        self._spellings = sorted(spellings.items(), key=lambda pair: -len(pair[0]))
-
-    def text(self, text: str) -> str:
-        for spelling, name in self._spellings:
-            text = text.replace(spelling, name)
-        return text
-
-    def data(self, data: bytes) -> bytes:
-        for spelling, name in self._spellings:
-            data = data.replace(spelling.encode(), name.encode())
-        return data

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from watcher.config.keys import Invalid, Key, Parse, expect
-from watcher.config.secrets import VARIABLE, expand
+from watcher.config.secrets import VARIABLE, expand, expand_url
 from watcher.config.values import Text, web_url, with_variables
 
 ACTIONS = ("goto", "click", "fill", "select", "press", "scroll", "wait_for")
@@ -70,4 +70,4 @@ class BrowserStep(Struct, frozen=True, kw_only=True):
         return [self.goto or "", self.value or ""]
 
     def expanded(self) -> "BrowserStep":
-        return replace(self, goto=self.goto and expand(self.goto), value=self.value and expand(self.value))
+        return replace(self, goto=self.goto and expand_url(self.goto), value=self.value and expand(self.value))

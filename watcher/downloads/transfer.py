@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from watcher.archive.layout import About
 from watcher.check.values import Tools
 from watcher.config.model import Watch
-from watcher.config.secrets import Redactor
 from watcher.extract.kinds import Content
 from watcher.extract.values import Source
+from watcher.fetch.redaction import Redactor
 from watcher.fetch.replies import Failure, Fetched, NotModified, Validators
 
 MAX_BYTES = 2_000_000_000

@@ -13,8 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from watcher.config.environment import for_commands
-from watcher.config.secrets import MissingVariable, Redactor, variables_in
+from watcher.config.secrets import MissingVariable, variables_in
 from watcher.fetch import failures
+from watcher.fetch.redaction import Redactor
 from watcher.fetch.replies import Failure, Fetched, FetchError
 from watcher.fetch.request import MAX_BYTES
 from watcher.text import one_line

@@ -1,13 +1,15 @@
 """Hides a watch's secrets in what its site sends, and gives them back to that site alone."""
 
 import re
+from contextlib import suppress
 from urllib.parse import urljoin
 
 from msgspec.structs import replace
 
 from watcher.config.model import Watch
-from watcher.config.secrets import VARIABLE, Redactor, expand, variables_in
-from watcher.fetch.origins import same_origin
+from watcher.config.secrets import VARIABLE, MissingVariable, expand, expand_url, variables_in
+from watcher.fetch.origins import authorization, same_origin
+from watcher.fetch.redaction import Redactor
 from watcher.fetch.replies import Failure, Fetched, Reply, Validators
 
 # A segment of a path, or a parameter of a query.
@@ -19,7 +21,11 @@ def variables_of(watch: Watch) -> list[str]:
 
 
 def redactor_for(watch: Watch) -> Redactor:
-    return Redactor(variables_of(watch))
+    encoded_login = {}
+    with suppress(MissingVariable, ValueError):
+        if (names := variables_in([watch.url])) and (login := authorization(expand_url(watch.url))):
+            encoded_login[login.removeprefix("Basic ").rstrip("=")] = names[0]
+    return Redactor(variables_of(watch), encoded_login)
 
 
 class Secrets:

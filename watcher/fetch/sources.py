@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from watcher.config.model import Watch
-from watcher.config.secrets import MissingVariable, expand
+from watcher.config.secrets import MissingVariable, expand, expand_body, expand_url
 from watcher.fetch.addresses import AddressRules
 from watcher.fetch.browser import Browser
 from watcher.fetch.command import run_command
@@ -91,7 +91,7 @@ class Fetcher:
         try:
             for name in variables:
                 expand(f"${{{name}}}")
-            url, proxy = expand(watch.url), watch.proxy and expand(watch.proxy)
+            url, proxy = expand_url(watch.url), watch.proxy and expand_url(watch.proxy)
             if proxy and origin(proxy).scheme not in SCHEMES:
                 return Failure("other", "the proxy is not an HTTP proxy", "Write it like http://host:port.")
             headers = {name: expand(value) for name, value in watch.headers.items()}
@@ -106,7 +106,7 @@ class Fetcher:
                 timeout=watch.timeout,
                 delay=watch.delay,
                 method=watch.method or ("GET" if watch.body is None else "POST"),
-                body=None if watch.body is None else expand(watch.body).encode(),
+                body=None if watch.body is None else expand_body(watch.body).encode(),
                 headers=headers,
                 proxy=proxy,
             )
