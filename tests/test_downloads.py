@@ -356,3 +356,18 @@ def test_a_pattern_that_would_match_nothing_is_refused(archive, pattern):
 def test_add_shows_which_files_match(archive, web):
     web["/a"] = listing("one.zip", "two.pdf")
     assert "1 matching file: one.zip" in archive.watcher("add", web.url("/a"), "--download", "*.zip").out
+
+
+def test_a_file_that_is_cut_off_once_is_not_a_change(archive, web):
+    def cut_off_once(whole):
+        bodies = iter([whole.body[:100]])
+        return lambda _: Reply([next(bodies, whole.body)], content_type="application/zip")
+
+    web["/a.zip"] = zipped("one", 500)
+    archive.configure(web.watch("a", listing("a.zip"), download="*.zip"))
+    archive.run()
+    web["/a.zip"] = cut_off_once(zipped("one", 500))
+    assert archive.run() == {"a": "unchanged"}
+    web["/a.zip"] = cut_off_once(zipped("two", 500))
+    assert archive.run() == {"a": "changed"}
+    assert (archive.root / "snapshots/a/files/a.zip/a.zip").read_bytes() == zipped("two", 500).body

@@ -65,7 +65,7 @@ class LinkedFile:
             if transfer.is_message_in_place_of(self.link.name, self.snapshot.about):
                 return Examined(reply=_A_MESSAGE, seen=seen)
             by_text = self._by_text(transfer) if transfer.has_text and transfer.size <= LARGEST_IN_GIT else None
-            return by_text or self._by_hash(transfer)
+            return by_text or self._confirmed_by_hash(transfer)
 
     def _by_text(self, transfer: Transfer) -> Examined | None:
         first, seen, old = self._hidden(transfer), self.document.seen, self.snapshot.about
@@ -122,6 +122,16 @@ class LinkedFile:
             source = self.snapshot.files.get(old.source or "")
         about = replace(about, pattern=self.pattern, title=self._title(reply))
         return replace(version, files=self._files(about, snapshot.files[CONTENT], source))
+
+    def _confirmed_by_hash(self, first: Transfer) -> Examined:
+        """A reply without a length may be cut off unnoticed, and a mirror may lag, so a change needs a second look."""
+        old = self.snapshot.about
+        if not old or old.sha256 == first.sha256 or first.size > LARGEST_IN_GIT:
+            return self._by_hash(first)
+        with download(self.tools, self.watch, self.link.url, None) as second:
+            if not isinstance(second, Transfer) or second.is_message_in_place_of(self.link.name, old):
+                return self._by_hash(first)
+            return self._by_hash(second if second.sha256 == old.sha256 or second.size > first.size else first)
 
     def _by_hash(self, transfer: Transfer, *, is_secret: bool = False) -> Examined:
         reply, old = transfer.reply, self.snapshot.about
