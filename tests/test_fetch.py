@@ -297,3 +297,12 @@ def test_the_deadline_covers_names_handshakes_and_headers(archive, tls):
         "no complete reply within 1 s",
         "the name slow.example could not be found",
     }
+
+
+def test_https_to_a_plain_server_advises_http(archive, web):
+    error = archive.watcher("add", web.url("/a").removeprefix("http://"), status=1).err
+    assert "start the URL with http://" in error
+
+
+def test_adding_a_missing_page_speaks_of_no_id(archive, web):
+    assert "404 Not Found. Check the URL. Nothing" in archive.watcher("add", web.url("/a"), status=1).err

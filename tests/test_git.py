@@ -50,6 +50,14 @@ def test_an_edited_snapshot_stops_the_run(archive, bare):
     assert archive.content("a") == "mine"
 
 
+def test_one_command_is_advised_for_many_edited_snapshots(archive, bare):
+    for path in (archive.root / "snapshots/a").iterdir():
+        path.unlink()
+    advice = archive.watcher("run", "--push", status=1).err.split("`")[1]
+    archive.git(*advice.split()[1:])
+    assert archive.run("--push")["a"] == "unchanged"
+
+
 def test_state_is_one_parentless_commit_without_addresses(archive, bare):
     archive.run("--push")
     assert git(bare, "rev-list", "--count", "watcher-state") == "1"

@@ -11,6 +11,7 @@ from pathlib import Path
 from watcher.archive.layout import SNAPSHOTS
 from watcher.archive.repository import Repository
 from watcher.errors import WatcherError
+from watcher.text import plural
 
 _OURS = b"watcher\0"
 _EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
@@ -23,7 +24,7 @@ def require_ready(repository: Repository) -> None:
     if any((repository.git_dir / name).exists() for name in ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")):
         raise WatcherError("A merge is in progress in this repository. Finish or abort it, then run again.")
     if edited := _edited(repository, [SNAPSHOTS], untracked=False):
-        raise _would_overwrite(edited[0])
+        raise _would_overwrite(*edited)
 
 
 def move_branch(repository: Repository, old: str | None, new: str) -> None:
@@ -102,7 +103,12 @@ def _edited(repository: Repository, paths: list[str], *, untracked: bool) -> lis
     )
 
 
-def _would_overwrite(edit: str) -> WatcherError:
+def _would_overwrite(edit: str, *more_snapshots: str) -> WatcherError:
     path = edit[3:]
+    if more_snapshots:
+        return WatcherError(
+            f"{path} and {plural(len(more_snapshots), 'other file')} have edits that are not committed, and watcher "
+            f"would overwrite them. Commit them, or undo them with `git restore -SW {SNAPSHOTS}`."
+        )
     fix = "Move it away" if edit.startswith("??") else f"Commit it, or undo it with `git restore -SW {path}`"
     return WatcherError(f"{path} has an edit that is not committed, and watcher would overwrite it. {fix}.")

@@ -93,7 +93,15 @@ def _network_failure(error: Exception, host: str) -> Failure:
         while root.__context__:
             root = root.__context__
         reason = getattr(root, "verify_message", None) or getattr(root, "reason", None) or "handshake failed"
-        return failures.insecure(host, reason, "To trust a private authority, name its certificate in SSL_CERT_FILE.")
+        return failures.insecure(host, reason, _tls_advice(reason))
     if isinstance(error, urllib3.exceptions.DecodeError):
         return Failure("other", "the reply's compression is damaged")
     return failures.PROXY_DOWN if isinstance(error, requests.exceptions.ProxyError) else failures.broken_off(host)
+
+
+def _tls_advice(reason: str) -> str:
+    if reason in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE"):
+        return "It may speak plain HTTP there: start the URL with http://."
+    if "issuer" in reason or "signed" in reason:
+        return "To trust a private authority, name its certificate in SSL_CERT_FILE."
+    return "Check the URL, or tell the site's owner."

@@ -37,7 +37,8 @@ def command(root: Path, /, url: str, watch_id: str | None, force: bool, **keys: 
         text, watch = draft_watch(root, url, watch_id, keys | {"browser": True})
         trial = try_watch(root, watch)
     if trial.failure:
-        cause = f"{trial.failure.cause}. {trial.failure.advice}".strip()
+        advice = "Check the URL." if trial.failure.kind == "gone" else trial.failure.advice
+        cause = f"{trial.failure.cause}. {advice}".strip()
         if not force:
             raise WatcherError(f"Could not read {watch.shown_url}: {cause} Nothing was added; --force adds it anyway.")
         say(styled("It cannot be read now: ", "failed"), cause)
