@@ -49,9 +49,12 @@ class Host(ThreadingHTTPServer):
     def __init__(self, number, url):
         address = f"127.1.{number // 250}.{number % 250 + 1}"
         super().__init__((address, 0), _Handler)
-        self.url = urlsplit(url)._replace(scheme="http", netloc=f"{address}:{self.server_port}").geturl()
+        self.url = self.local(url)
         self.file = None
         threading.Thread(target=self.serve_forever, args=(5,), daemon=True).start()
+
+    def local(self, url):
+        return urlsplit(url)._replace(scheme="http", netloc="{}:{}".format(*self.server_address)).geturl()
 
 
 class _Handler(BaseHTTPRequestHandler):

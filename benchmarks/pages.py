@@ -8,7 +8,7 @@ import turbohtml
 
 from benchmarks.corpus import Host, content, in_part, letters, parse_arguments, run_watcher, share, write_watches
 
-# Each page has a server, so they are taken in batches that stay under the limit on open files.
+# Each page of a batch has a server of its own, and a batch stays under the limit on open files.
 BATCH = min(250, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 4)
 
 
@@ -29,14 +29,14 @@ def main():
     pages = {path.stem: json.loads(path.read_text()) for path in sorted(arguments.corpus.glob("*.json"))}
     names = [name for name, labels in pages.items() if in_part(labels["url"], arguments.part)]
     total, wrong, failed = Counter(), Counter(), 0
+    servers = [Host(number, "") for number in range(min(BATCH, len(names)))]
     for start in range(0, len(names), BATCH):
-        hosts = {name: Host(number, pages[name]["url"]) for number, name in enumerate(names[start : start + BATCH])}
+        hosts = dict(zip(names[start : start + BATCH], servers, strict=False))
         for name, host in hosts.items():
             host.file = arguments.corpus / f"{name}.html"
-        write_watches(arguments.archive, {name: host.url for name, host in hosts.items()})
+        write_watches(arguments.archive, {name: host.local(pages[name]["url"]) for name, host in hosts.items()})
         failed += list(run_watcher(arguments.archive).values()).count("failed")
         for name, host in hosts.items():
-            host.server_close()
             snapshot = content(arguments.archive, name)
             for measure, snippet, is_wrong in errors_of(pages[name], host.file.read_bytes(), snapshot):
                 total[measure] += 1
