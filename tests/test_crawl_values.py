@@ -10,7 +10,7 @@ from watcher.config.load import ConfigError, parse
 from watcher.crawl.findings import KINDS, Audit, Finding, News, news, parse_audit, render_audit, tidy, tidy_text
 from watcher.crawl.patterns import matches
 from watcher.crawl.scope import folder_of
-from watcher.crawl.sections import divide, news_by_section
+from watcher.crawl.sections import divide
 from watcher.crawl.survey import survey
 from watcher.crawl.traps import Traps
 from watcher.fetch.replies import Fetched
@@ -167,5 +167,3 @@ def test_sections_take_the_first_match_and_accept_dismisses():
         ("devon", [], [county]),
         (None, [rest.page], [rest]),
     ]
-    told = news_by_section(crawl, Audit((city, rest), True), Audit(findings[1:], True))
-    assert told == {crawl.sections[0]: News(fixed=(city,)), crawl.sections[1]: News(broken=(county,))}

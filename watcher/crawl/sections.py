@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from watcher.config.crawl import Crawl, Section
-from watcher.crawl.findings import Audit, Finding, Kind, News, news
+from watcher.crawl.findings import Finding, Kind
 from watcher.crawl.patterns import matches
 from watcher.errors import UsageError, nearest
 
@@ -55,16 +55,6 @@ def divide(crawl: Crawl, findings: Iterable[Finding], pages: Iterable[str] = ())
     for finding in reported(crawl, findings):
         part_of(finding.page).findings.append(finding)
     return list(parts.values())
-
-
-def news_by_section(crawl: Crawl, old: Audit, new: Audit) -> dict[Section | None, News]:
-    """For the sections that have any. When the first crawl ends, that is all of them."""
-    whole = news(old, new)
-    return {
-        broken.section: News(tuple(broken.findings), tuple(fixed.findings), whole.first)
-        for broken, fixed in zip(divide(crawl, whole.broken), divide(crawl, whole.fixed), strict=True)
-        if whole.first or broken.findings or fixed.findings
-    }
 
 
 def _is_accepted(crawl: Crawl, finding: Finding) -> bool:
