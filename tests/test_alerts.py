@@ -78,6 +78,26 @@ def test_a_page_that_loses_most_of_its_text_is_held_once(archive, web):
     assert outcomes == ["new", "failed", "unchanged", "failed", "changed"]
 
 
+def test_a_page_that_is_cut_off_without_a_length_is_held_once(archive, web):
+    archive.configure(web.watch("a", ""))
+    whole, outcomes = page(*LONG).encode(), []
+    for body in (whole, whole[:-150], whole, whole[:-150], whole[:-150]):
+        web["/a"] = Reply([body])
+        outcomes.append(archive.run()["a"])
+    assert outcomes == ["new", "failed", "unchanged", "failed", "changed"]
+
+
+def test_small_edits_go_on_adding_up_after_a_rule_edit(archive, web):
+    lines, outcomes = list(LONG), []
+    archive.configure(web.watch("a", page(*lines), threshold="2.5%"))
+    archive.run()
+    for at, verb in enumerate(["sits", "waits", "leans"]):
+        lines[at] = lines[at].replace("stands", verb)
+        archive.configure(web.watch("a", page(*lines), threshold="2.5%", remove=f".advert{at}"))
+        outcomes.append(archive.run()["a"])
+    assert outcomes == ["minor", "minor", "changed"]
+
+
 def test_small_edits_add_up_to_the_threshold_on_fresh_runners(archive, web, tmp_path):
     lines = list(LONG)
     archive.configure(web.watch("a", page(*lines), threshold="2.5%", notify="ana@example.org"))
@@ -145,3 +165,11 @@ def test_a_lasting_404_is_one_event_and_so_is_its_end(archive, web):
     assert [change["outcome"] for change in archive.watcher("log", "--json").json["changes"]] == ["back", "gone", "new"]
     titles = [entry.title.lower() for entry in feedparser.parse(archive.root / "site/feed.xml").entries]
     assert "back" in titles[0] and "gone" in titles[1]
+
+
+@pytest.mark.parametrize(("header", "outcome"), [("User-Agent", "changed"), ("Accept-Language", "rebaselined")])
+def test_only_a_header_that_asks_for_another_document_starts_a_baseline(archive, web, header, outcome):
+    archive.configure(web.watch("a", Reply(page(*LONG[:2]), etag='"1"')))
+    archive.run()
+    archive.configure(web.watch("a", Reply(page(*LONG[:3]), etag='"1"'), headers={header: "fr"}))
+    assert archive.run() == {"a": outcome}

@@ -30,6 +30,8 @@ class Seen(Struct, frozen=True, kw_only=True, omit_defaults=True):
     unsteady: bool = False
     # The last check found most of its text missing, and waits for this one to agree.
     held: bool = False
+    # It had its closing `</html>`, so a reply without one is likely cut off.
+    closed: bool = False
 
 
 class WatchState(Struct, frozen=True, kw_only=True, omit_defaults=True):

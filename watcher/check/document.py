@@ -27,6 +27,7 @@ Fetch = Callable[[Validators | None], Reply]
 # A page that keeps less than this share of its text, and loses at least this many characters, may be half loaded.
 _SUSPICIOUS_SHARE, _SUSPICIOUS_LOSS = 0.4, 200
 _HELD = Failure("unreadable", "most of its text is suddenly missing", "It is announced if the next check agrees.")
+_CUT_OFF = Failure("unreadable", "the page stops before its end", "It is announced if the next check agrees.")
 _NEW_RULES = "read anew under changed rules"
 
 
@@ -41,7 +42,7 @@ class Document:
         self.url = url or watch.shown_url
         self.request = short_hash(url) if url else request_fingerprint(watch)
         self.rules = rules_fingerprint(watch)
-        self.fingerprint = short_hash(self.request, self.rules, str(watch.is_private))
+        self.fingerprint = short_hash(self.request, self.rules, str(watch.is_private), repr(watch.headers))
         self.seen = seen if seen and seen.about == files.get(ABOUT) else None
 
     @property
@@ -67,6 +68,7 @@ class Document:
                 sha256=sha256,
                 digest=reader.digest(),
                 unsteady=bool(self.seen and self.seen.unsteady),
+                closed=b"</html>" in reply.body[-4096:].lower(),
             )
             if known and known.digest == seen.digest:
                 return Examined(reply=reply, seen=seen)
@@ -85,22 +87,21 @@ class Document:
             newest = versions[-1].files[ABOUT] if versions else None
             return Examined(reply=reply, seen=replace(seen, about=newest or seen.about), versions=versions)
 
-        def baseline(summary: str) -> Examined:
-            return recorded(Version("rebaselined", summary, snapshot.files_for(reading, about)))
-
         if CONTENT not in self.files:
             return recorded(Version("new", "first snapshot", snapshot.files_for(reading, about)))
         if self.about is None or self.about.request != self.request:
-            return baseline("new baseline for another request")
+            return recorded(
+                Version("rebaselined", "new baseline for another request", snapshot.files_for(reading, about))
+            )
         new_rules = (self.about.fingerprint, self.about.private) != (about.fingerprint, about.private)
         if new_rules and self.seen and (self.seen.digest == seen.digest or self.seen.sha256 == seen.sha256):
-            return baseline(_NEW_RULES)
+            return recorded(self._rebaselined(reading, about))
 
         with reading_turn:
             before = self._stored_source_read_again(self.about, about) if new_rules else ()
             snapshot = snapshot.after(before[0].files) if before else snapshot
             if is_noise(watch, snapshot.text, reading.text, partial(snapshot.reader, watch), reader):
-                return baseline(_NEW_RULES) if new_rules else recorded()
+                return recorded(self._rebaselined(reading, about)) if new_rules else recorded()
 
         noise_alone = partial(is_noise, watch, snapshot.text, old=lambda: None, new=reader)
         texts = (snapshot.text, reading.text)
@@ -108,10 +109,11 @@ class Document:
         seen = replace(seen, unsteady=unsteady)
         if steady is None:
             # It may be a real change that has not reached every server yet, so this reply must not count as known.
-            seen = Seen(about=seen.about, fingerprint=self.fingerprint, unsteady=True)
+            closed = bool(self.seen and self.seen.closed)
+            seen = Seen(about=seen.about, fingerprint=self.fingerprint, unsteady=True, closed=closed)
             return recorded(*before)
-        if self._must_hold(snapshot.text, reading.text):
-            return Examined(reply=_HELD, seen=replace(self.seen or Seen(about=seen.about, fingerprint=""), held=True))
+        if held := self._reason_to_hold(snapshot.text, reading.text, seen):
+            return Examined(reply=held, seen=replace(self.seen or Seen(about=seen.about, fingerprint=""), held=True))
         with reading_turn:
             return recorded(*before, self._change(snapshot, steady, reading, about))
 
@@ -123,11 +125,20 @@ class Document:
         about = replace(about, announced=snapshot.announced)
         return Version("minor", summary, snapshot.files_for(reading, about), announced=snapshot.announced)
 
-    def _must_hold(self, old: str, new: str) -> bool:
+    def _reason_to_hold(self, old: str, new: str, seen: Seen) -> Failure | None:
+        if self.seen and self.seen.held:
+            return None
+        if self.seen and self.seen.closed and not seen.closed and len(new) < len(old):
+            return _CUT_OFF
+        is_shrunk = len(new) < len(old) * _SUSPICIOUS_SHARE and len(old) - len(new) >= _SUSPICIOUS_LOSS
         # With `keep_lines`, lines that vanish are the very news that is waited for.
-        if self.watch.keep_lines or (self.seen and self.seen.held):
-            return False
-        return len(new) < len(old) * _SUSPICIOUS_SHARE and len(old) - len(new) >= _SUSPICIOUS_LOSS
+        return _HELD if is_shrunk and not self.watch.keep_lines else None
+
+    def _rebaselined(self, reading: Reading, about: About) -> Version:
+        """Small edits go on adding up, unless the new rules read the page differently."""
+        announced = self.about.announced if self.about and reading.text == self.snapshot.text else None
+        files = self.snapshot.files_for(reading, replace(about, announced=announced))
+        return Version("rebaselined", _NEW_RULES, files, announced=announced)
 
     def _stored_source_read_again(self, old: About, new: About) -> tuple[Version, ...]:
         """Nothing if the new rules cannot read it, as when a selector was mended after a redesign."""
@@ -135,8 +146,8 @@ class Document:
         reading = reader and reader.read()
         if not isinstance(reading, Reading):
             return ()
-        about = replace(old, fingerprint=new.fingerprint, private=new.private, announced=None, gone=None)
-        return (Version("rebaselined", _NEW_RULES, self.snapshot.files_for(reading, about)),)
+        about = replace(old, fingerprint=new.fingerprint, private=new.private, gone=None)
+        return (self._rebaselined(reading, about),)
 
     def _about(self, reading: Reading, reply: Fetched, sha256: str) -> About:
         return About(

@@ -6,6 +6,8 @@ from watcher.config.model import Watch
 from watcher.extract.read import rules_fingerprint
 from watcher.text import short_hash
 
+_NEGOTIATION = ("accept", "accept-language")
+
 
 def request_fingerprint(watch: Watch) -> str:
     """Of what is asked for. When this changes it is another document, which starts from a new baseline."""
@@ -15,7 +17,8 @@ def request_fingerprint(watch: Watch) -> str:
         watch.command,
         watch.method,
         watch.body,
-        sorted(watch.headers.items()),
+        # Only these ask for another document. A new token or User-Agent must not hide a change.
+        sorted((name.lower(), value) for name, value in watch.headers.items() if name.lower() in _NEGOTIATION),
         watch.uses_browser,
         steps,
     )
@@ -24,5 +27,5 @@ def request_fingerprint(watch: Watch) -> str:
 
 def settings_fingerprint(watch: Watch) -> str:
     """Of everything that decides what is stored."""
-    further = (repr(watch.download), watch.crawl.fingerprint if watch.crawl else "")
+    further = (repr(watch.headers), repr(watch.download), watch.crawl.fingerprint if watch.crawl else "")
     return short_hash(request_fingerprint(watch), rules_fingerprint(watch), str(watch.is_private), *further)
