@@ -19,6 +19,8 @@ PROJECT = Path(__file__).parents[1]
     [
         (WATCH + 'titel = "A"', 3, "Rename it to 'title'"),
         (WATCH + 'tags = [\n"a",\n]\n\n' + WATCH.replace("org", "com") + "every = 5", 9, "with a unit"),
+        ('archive_branch = "watcher-state"\n' + WATCH, 1, "keeps other things"),
+        ('archive_branch = "a..b"\n' + WATCH, 1, "cannot name a branch"),
         (WATCH + 'paused = "yes"', 3, "true or false"),
         (WATCH + 'notify = "anna"\n[people.ana]', 3, "Did you mean 'ana'"),
         (WATCH + 'notify = "a@example.org, b@example.org"', 3, "several addresses"),

@@ -58,6 +58,24 @@ def test_one_command_is_advised_for_many_edited_snapshots(archive, bare):
     assert archive.run("--push")["a"] == "unchanged"
 
 
+def test_a_run_on_the_state_branch_is_refused(archive, bare):
+    config = (archive.root / "watches.toml").read_text()
+    archive.git("switch", "watcher-state")
+    archive.write(config)
+    assert "git switch" in archive.watcher("run", "--push", status=2).err
+    assert not (archive.root / "snapshots").exists()
+
+
+def test_a_run_from_another_repositorys_hook_records_in_the_archive(archive, web, bare, tmp_path):
+    other = tmp_path / "other"
+    git(tmp_path, "init", "--quiet", other)
+    web["/a"] = colour("blue")
+    hook = {"GIT_DIR": str(other / ".git"), "GIT_INDEX_FILE": str(other / ".git/index")}
+    assert archive.run("--push", env=hook)["a"] == "changed"
+    assert "blue" in archive.content("a")
+    assert archive.git("status", "--porcelain") == git(other, "for-each-ref") == ""
+
+
 def test_state_is_one_parentless_commit_without_addresses(archive, bare):
     archive.run("--push")
     assert git(bare, "rev-list", "--count", "watcher-state") == "1"

@@ -9,8 +9,8 @@ from watcher.archive.importer import Draft, write_commits
 from watcher.archive.layout import owner
 from watcher.archive.log import Commit, read_commits
 from watcher.archive.repository import GitError, Repository
-from watcher.archive.state import STATE_BRANCH, tracking_ref
-from watcher.archive.subscribers import SUBSCRIBERS_BRANCH
+from watcher.archive.state import tracking_ref
+from watcher.branches import STATE_BRANCH, SUBSCRIBERS_BRANCH
 from watcher.errors import UsageError, WatcherError
 
 

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from watcher.archive.importer import Draft, signature, write_commits
 from watcher.archive.layout import Blob
 from watcher.archive.repository import Repository
+from watcher.branches import STATE_BRANCH
 from watcher.clock import now
 from watcher.fetch.replies import Failure, Validators
 
-STATE_BRANCH = "watcher-state"
 _FILE = "state.json"
 _MEMOS = "memos/"
 

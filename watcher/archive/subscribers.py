@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping
 from watcher.archive.importer import Draft, signature, write_commits
 from watcher.archive.layout import Blob
 from watcher.archive.repository import Repository
+from watcher.branches import SUBSCRIBERS_BRANCH
 from watcher.clock import now
 
-SUBSCRIBERS_BRANCH = "watcher-subscribers"
 _OURS = f"refs/heads/{SUBSCRIBERS_BRANCH}"
 _SUFFIX = ".sealed"
 

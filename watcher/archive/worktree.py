@@ -10,7 +10,8 @@ from pathlib import Path
 
 from watcher.archive.layout import SNAPSHOTS
 from watcher.archive.repository import Repository
-from watcher.errors import WatcherError
+from watcher.branches import OWN_BRANCHES
+from watcher.errors import UsageError, WatcherError
 from watcher.text import plural
 
 _OURS = b"watcher\0"
@@ -19,6 +20,8 @@ _EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 def require_ready(repository: Repository) -> None:
     """Stop before any work if it could not be recorded."""
+    if repository.checked_out in OWN_BRANCHES:
+        raise UsageError(f"watcher keeps its own data on {repository.checked_out}. Run `git switch -` first.")
     if repository.branch != repository.checked_out:
         return
     if any((repository.git_dir / name).exists() for name in ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD")):

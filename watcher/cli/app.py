@@ -13,6 +13,9 @@ from watcher.cli import commands
 from watcher.cli.output import complain, quiet_option
 from watcher.errors import WatcherError
 
+# git sets these for its hooks and aliases. They would turn our commands on that repository instead of the archive.
+_GIT_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+
 
 class _Commands(click.Group):
     def list_commands(self, context: click.Context) -> list[str]:
@@ -49,6 +52,8 @@ def watcher(context: click.Context, root: Path, env_file: Path | None) -> None:
 
     context.obj = root.resolve()
     load_environment(env_file)
+    for name in _GIT_LOCATIONS:
+        os.environ.pop(name, None)
 
 
 def main() -> None:

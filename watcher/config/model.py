@@ -14,6 +14,7 @@ from watcher.config.secrets import variables_in
 from watcher.config.steps import BrowserStep
 from watcher.config.values import (
     Address,
+    Branch,
     Channel,
     GitHubName,
     Headers,
@@ -122,7 +123,7 @@ class Config(Struct, frozen=True, kw_only=True):
     sender: Annotated[Sender | None, Key("The From address of mail.")] = None
     maintainers: Annotated[Recipients, Key("Who hears of failures, and of changes to watches that name nobody.")] = ()
     timezone: Annotated[Timezone, Key("The time zone that times are shown in.")] = "UTC"
-    archive_branch: Annotated[Id | None, Key("Keep snapshots on this branch, not the one checked out.")] = None
+    archive_branch: Annotated[Branch | None, Key("Keep snapshots on this branch, not the one checked out.")] = None
     withhold: Annotated[tuple[str, ...], Key("Watches, pages or single changes to keep off the site and feeds.")] = ()
     site_budget_mb: Annotated[Positive, Key("Past this size, downloads and the oldest diffs link to git.")] = 800
     shards: Annotated[Positive, Key("On GitHub Actions, spread checking over this many runners.")] = 1

@@ -6,6 +6,7 @@ from typing import Annotated
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
 
+from watcher.branches import OWN_BRANCHES
 from watcher.config.ids import id_problem
 from watcher.config.keys import Invalid, Parse, expect
 from watcher.config.secrets import VARIABLE
@@ -65,6 +66,15 @@ def _id(raw: object) -> str:
     text = expect(str, raw).strip()
     if problem := id_problem(text):
         raise Invalid(f"{text!r} cannot name a folder. {problem}.")
+    return text
+
+
+def _branch(raw: object) -> str:
+    text = expect(str, raw).strip()
+    if id_problem(text) or re.search(r"\.\.|\.lock(/|$)|^HEAD$", text):
+        raise Invalid(f'{text!r} cannot name a branch. Use a name such as "archive".')
+    if text.lower().partition("/")[0] in OWN_BRANCHES:
+        raise Invalid(f'watcher keeps other things on {text!r}. Use a name such as "archive".')
     return text
 
 
@@ -138,6 +148,7 @@ Url = Annotated[str, Parse(web_url)]
 SiteUrl = Annotated[str, Parse(_site_url)]
 Channel = Annotated[str, Parse(_channel)]
 Id = Annotated[str, Parse(_id)]
+Branch = Annotated[str, Parse(_branch)]
 Name = Annotated[str, Parse(_name)]
 Address = Annotated[str, Parse(_address)]
 GitHubName = Annotated[str, Parse(_github_name)]
