@@ -306,3 +306,17 @@ def test_https_to_a_plain_server_advises_http(archive, web):
 
 def test_adding_a_missing_page_speaks_of_no_id(archive, web):
     assert "404 Not Found. Check the URL. Nothing" in archive.watcher("add", web.url("/a"), status=1).err
+
+
+def test_a_date_in_the_future_hides_no_change(archive, web):
+    def dated(text):
+        def reply(request):
+            status = 304 if "If-Modified-Since" in request.headers else 200
+            return Reply(page(text) * (status == 200), status, {"Last-Modified": "Fri, 01 Jan 2100 00:00:00 GMT"})
+
+        return reply
+
+    archive.configure(web.watch("a", dated("The gate is shut.")))
+    archive.run()
+    web["/a"] = dated("The gate is open.")
+    assert archive.run() == {"a": "changed"}

@@ -1,6 +1,7 @@
 """Conditional requests that cannot hide a change."""
 
 from collections.abc import Mapping
+from email.utils import parsedate_tz
 
 from watcher.fetch.replies import Validators
 from watcher.text import short_hash
@@ -10,8 +11,9 @@ _DIGITS = 6
 
 def validators_of(url: str, headers: Mapping[str, str]) -> Validators:
     etag, modified = headers.get("ETag"), headers.get("Last-Modified")
-    if modified == headers.get("Date"):
-        modified = None  # It could change again within this second, and keep the date.
+    stamped, sent = parsedate_tz(modified), parsedate_tz(headers.get("Date"))
+    if stamped and sent and stamped[:6] >= sent[:6]:
+        modified = None  # Until that time has passed, it could change again without getting a later date.
     return Validators(etag, modified, _place(url) if etag or modified else "")
 
 
