@@ -40,11 +40,13 @@ def showcase(tmp_path_factory):
     """Three real runs over every kind of watch. Tests only read it."""
     archive, web = Archive(tmp_path_factory.mktemp("showcase") / "archive"), Web()
     hostile = '"><script>window.ran = 1</script>'
+    sections = [{"name": "Fees and dues", "match": "*/fees", "owners": ["ana", "cy@example.org"]}]
+    crawl = {"sections": sections, "list_links_to": ["*/tools"], "require": ["h1"]}
     archive.configure(
         web.watch("terms", "", tags=["legal", "Big vendors"], notify=["ana", "bo@example.org"], note="Our files."),
         web.watch("hostile", "", note=hostile, tags=["legal"]),
         web.watch("tools", "", download=["*.zip", "*.svg", "*.html"], every="12h"),
-        {"id": "parish", "url": web.url("/parish/"), "crawl": True},
+        {"id": "parish", "url": web.url("/parish/"), "crawl": crawl},
         {"id": "disk", "command": "cat usage"},
         web.watch("down", Reply("No", 403), title="Down"),
         web.watch("resting", "", title="Resting café", paused=True),
@@ -67,9 +69,10 @@ def showcase(tmp_path_factory):
             "Welcome.", *(f'<p><a href="{name}">The {name}</a></p>' for name in names), title="Parish"
         )
         web.routes.pop("/parish/choir", None)
+        faults = f'<p><a href="/lost-{later}">{hostile.replace("<", "&lt;")}</a> or <a href="/tools">tools</a><b></p>'
         for name in names:
             text = f"A wedding costs {300 + 50 * later} pounds." if name == "fees" else f"All about the {name}."
-            web[f"/parish/{name}"] = page(text, title=name.capitalize())
+            web[f"/parish/{name}"] = page(text, faults if name == "fees" else "", title=name.capitalize())
         (archive.root / "usage").write_text(f"root {40 + later}%\nhome 12%\n")
         archive.run("--no-notify", at=f"{day}T09:00Z")
     web.close()

@@ -13,6 +13,7 @@ from watcher.archive.layout import ABOUT, CONTENT, FORMAT, About, encode_about, 
 from watcher.archive.repository import Repository
 from watcher.archive.state import State
 from watcher.config.load import parse, read_text
+from watcher.crawl.findings import AUDIT, Audit, render_audit
 from watcher.publish.site import build_site
 
 
@@ -39,6 +40,10 @@ class Recorder:
         about = About(format=FORMAT, fetched=self.time, **plain | stored | unused | facts)
         contents = {CONTENT: text.encode(), ABOUT: encode_about(about), "source.html": source}
         return {join(folder, name): self.repository.blobs.write(data) for name, data in contents.items()}
+
+    def audit(self, *findings, complete=True, notes=()):
+        """A crawl's audit as its file."""
+        return {AUDIT: self.repository.blobs.write(render_audit(Audit(findings, complete, notes)).encode())}
 
     def step(self, watch_id, text, event="changed", **facts):
         return Step(watch_id, event, "", self.files(watch_id, text, **facts))

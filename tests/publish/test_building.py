@@ -11,6 +11,7 @@ import pytest
 
 from tests.publish.support import assert_equals_a_build_from_nothing, broken_links, site_files, text_of, watch
 from watcher.archive.commits import Step
+from watcher.crawl.findings import KINDS, Finding
 
 
 @pytest.fixture
@@ -19,7 +20,9 @@ def short_sheets(monkeypatch):
         "change_pages._CHANGES_IN_A_PART": 2,
         "change_pages._DOCUMENTS_ON_A_SHEET": 2,
         "watch_pages._TIMELINE_SHEET": 4,
-        "watch_pages._PAGES_ON_A_SHEET": 2,
+        "audit.sheets.ROWS_ON_A_SHEET": 2,
+        "audit.tree._SMALL_FOLDER": 1,
+        "audit.listing._MOST_PLACES": 1,
         "overview._MONTH_SHEET": 3,
         "overview._RECENT": 4,
         "budget._SHARED_FILES": 800_000,
@@ -30,7 +33,7 @@ def short_sheets(monkeypatch):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SITE_SEEDS", 3))))
 def test_any_sequence_of_builds_equals_one_from_nothing(archive, recorder, short_sheets, seed):
     rng = random.Random(seed)
-    settings, top, recorded, names = {name: {} for name in "abc"}, {}, set(), ["a"]
+    settings, top, recorded, names = {"a": {"crawl": True}, "b": {"crawl": True}, "c": {}}, {}, set(), ["a"]
 
     def step(name):
         text = "\n\n".join(f"Line {line} says {rng.randrange(2)}." for line in rng.sample(range(5), 4))
@@ -38,6 +41,10 @@ def test_any_sequence_of_builds_equals_one_from_nothing(archive, recorder, short
         files = recorder.files(name, text, private=private, title=rng.choice("TTU"))
         for folder in rng.sample(["pages/h/x", "pages/h/y", "pages/h/z", "files/f"], rng.choice([0, 0, 3])):
             files |= recorder.files(name, rng.choice([text, text, None]), folder, private=private)
+        if rng.random() < 0.6:
+            pages = [f"https://example.org/{name}/pages/h/{page}" for page in "xyz"]
+            faults = [Finding(page, rng.choice(KINDS), "link", to) for page in pages for to in pages]
+            files |= recorder.audit(*rng.sample(faults, rng.randrange(6)), complete=rng.random() < 0.9)
         event = rng.choice(["changed"] * 3 + ["minor", "rebaselined"]) if name in recorded else "new"
         recorded.add(name)
         return Step(name, event, "", files)
@@ -48,6 +55,10 @@ def test_any_sequence_of_builds_equals_one_from_nothing(archive, recorder, short
             names.append(recorder.commit(*steps, after=timedelta(days=rng.choice([0, 1, 1, 9, -2]))))
         name = rng.choice("abcd")
         edits = [{}, {}, {"title": "Own"}, {"tags": ["t"]}, {"private": True}, {"private": False}, {"paused": True}]
+        sections = [{"name": page, "match": f"*/{page}"} for page in rng.sample("xyz", 2)]
+        edits += [
+            {"crawl": crawl} for crawl in (True, {"sections": sections}, {"sections": sections, "accept": ["*/y"]})
+        ]
         if rng.random() < 0.25:
             settings.pop(name, None)
         else:

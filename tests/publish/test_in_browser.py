@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from watcher.publish import urls
+
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 900}
 
 
@@ -138,7 +140,8 @@ def test_the_policy_stops_a_script_that_got_in(browser, site, tmp_path):
 def test_every_kind_of_page_fits_and_is_accessible(visit, site, axe, viewport, scheme):
     paths = ["index.html", "watches.html", "feeds.html", "changes/2026-12.html", "watches/terms/blame.html"]
     paths += [f"watches/{name}/index.html" for name in ("terms", "tools", "down", "tools/files/notes.html")]
-    paths += ["watches/parish/pages.html", change(site, "parish"), change(site, "terms")]
+    paths += [f"watches/parish/{name}.html" for name in ("pages", "audit", "audit/_rest", "audit/_listed")]
+    paths += [urls.section_page("parish", "Fees and dues"), change(site, "parish"), change(site, "terms")]
     page = visit("index.html", at="2027-01-01T00:00Z", viewport=viewport, color_scheme=scheme)
     found = []
     for path in [*paths, f"{paths[-1]}?view=split"]:

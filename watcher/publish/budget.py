@@ -10,14 +10,14 @@ from typing import NamedTuple
 from watcher.compare.diff import Diff
 from watcher.publish.folding import FOLDED_TEXT, MOST_TEXT
 from watcher.publish.index import Index
-from watcher.publish.records import Card, Contents, Document, Edit, has_own_page, is_crawled
+from watcher.publish.records import Card, Contents, Document, Edit, has_own_page
 
 _SHARED_FILES = 400_000
 _PAGE_FRAME = 4_000
 # A change without its diff: its page, and its lines in lists and in the index.
 _CHANGE = 9_000
 _FEED_ENTRY, _FEED_ENTRIES = 3_000, 20
-_LISTED_DOCUMENT = 900
+_LISTED_DOCUMENT, _FINDING = 900, 450
 _MARKUP_SHARE, _MARKUP_OF_A_ROW = 1.5, 50
 _DIFFS_WEIGHED = 8
 _NO_LIMIT = 64
@@ -60,11 +60,12 @@ def watch_weights(card: Card, contents: Contents, text_size: int) -> tuple[int, 
     """The bytes that always stay, and those of its copies by the bit length of their size."""
     text_and_blame = int((1 + (card.changes > 1)) * (_PAGE_FRAME + _MARKUP_SHARE * min(text_size, MOST_TEXT)))
     fixed = text_and_blame + card.changes * _CHANGE + min(card.news, _FEED_ENTRIES) * _FEED_ENTRY
+    fixed += _FINDING * len(contents.audit.findings) if contents.audit else 0
     copies = Counter[int]()
     for folder, document in contents.documents.items():
         size, has_page = document.about.size, has_own_page(folder, document)
         fixed += _LISTED_DOCUMENT + _PAGE_FRAME * has_page
-        has_source = document.source is not None and not is_crawled(folder)
+        has_source = document.source is not None
         copies[size.bit_length()] += size * has_source + min(size, MOST_TEXT) * has_page
     return fixed, dict(copies)
 

@@ -32,8 +32,13 @@ def parts(index: Index, watch: Profile, dropped_diffs: int) -> Iterator[Part]:
     for start in range(0, count, _CHANGES_IN_A_PART):
         # The change after its last one counts too, since that one links to it.
         reach = min(count - start, _CHANGES_IN_A_PART + 1)
-        key = watch.own_title, reach, min(max(dropped_diffs - start, 0), _CHANGES_IN_A_PART)
+        key = watch.own_title, bool(watch.crawl), reach, min(max(dropped_diffs - start, 0), _CHANGES_IN_A_PART)
         yield Part(f"changes {watch.id} {start}", key, partial(_pages, index, watch, start, dropped_diffs))
+
+
+def sheet_of(position: int) -> int:
+    """The sheet of a change's page that shows one of its edits."""
+    return position // _DOCUMENTS_ON_A_SHEET
 
 
 def _pages(index: Index, watch: Profile, start: int, dropped_diffs: int) -> Iterator[Page]:
@@ -43,11 +48,12 @@ def _pages(index: Index, watch: Profile, start: int, dropped_diffs: int) -> Iter
         item, edits = items[number], details.edits
         neighbours = items.get(number - 1), items.get(number + 1)
         starts = range(0, len(edits) or 1, _DOCUMENTS_ON_A_SHEET)
+        audit = urls.audit(watch.id) if watch.crawl and details.has_audit else ""
         totals = counted([edit for edit in edits if edit.folder])
         for sheet, first in enumerate(starts):
             share = replace(details, edits=edits[first : first + _DOCUMENTS_ON_A_SHEET])
             values = watch.own_title or item.title, item, share, neighbours, (sheet, len(starts)), totals
-            yield Page(urls.change_page(item, sheet), _change_page, (*values, number >= dropped_diffs))
+            yield Page(urls.change_page(item, sheet), _change_page, (*values, number >= dropped_diffs, audit))
 
 
 def _change_page(
@@ -60,6 +66,7 @@ def _change_page(
     sheets: tuple[int, int],
     totals: str,
     has_diffs: bool,
+    audit: str,
 ) -> bytes:
     key = fingerprint((site.code, site.repository, details, has_diffs))
     body = _earlier_body(site, path, key)
@@ -68,7 +75,7 @@ def _change_page(
         body = site.html(path, "edits.html", item=item, details=details, shown=shown).decode()
     values = {"title": title, "item": item, "details": details, "totals": totals, "has_diffs": has_diffs}
     body = Markup(f"<!--{key}-->{body}<!--/{key}-->")
-    return site.html(path, "change.html", body=body, neighbours=neighbours, sheets=sheets, **values)
+    return site.html(path, "change.html", body=body, audit=audit, neighbours=neighbours, sheets=sheets, **values)
 
 
 def _earlier_body(site: Site, path: str, key: str) -> str | None:

@@ -4,10 +4,25 @@ from watcher.archive.history import Change, History, Versions
 from watcher.archive.layout import ABOUT, CONTENT, Blob, join
 from watcher.compare.diff import Diff
 from watcher.compare.lines import lines_of
+from watcher.crawl.findings import AUDIT, Audit, parse_audit
 from watcher.publish import budget, digest
-from watcher.publish.records import UNDATED, Card, Contents, Details, Document, Edit, Entry, Item, title_of, week_of
+from watcher.publish.audit.rounds import page_news, round_of, shown_part
+from watcher.publish.records import (
+    UNDATED,
+    Card,
+    Contents,
+    Details,
+    Document,
+    Edit,
+    Entry,
+    Item,
+    Round,
+    is_crawled,
+    title_of,
+    week_of,
+)
 from watcher.publish.visibility import Visibility
-from watcher.text import one_line
+from watcher.text import one_line, short_hash
 
 ACTIVE_WEEKS = 26
 _BASELINES = ("new", "baseline", "rebaselined")
@@ -17,9 +32,18 @@ class Chronicle:
     def __init__(self, watch_id: str, card: Card, contents: Contents, history: History, visibility: Visibility) -> None:
         self.watch_id, self.card, self.contents = watch_id, card, contents
         self._history, self._visibility = history, visibility
+        self.rounds: list[Round] = []
 
     def add(self, change: Change) -> Entry | None:
         """Take in the next change. It has no entry if it may not be shown."""
+        was_sealed, hidden = self.card.is_sealed, set(self.contents.hidden)
+        entry = self._follow(change)
+        is_audited = AUDIT in change.files or was_sealed or hidden != self.contents.hidden
+        if not self.card.is_sealed and (is_audited or self.contents.audit):
+            self._follow_audit(change, entry, is_audited)
+        return entry
+
+    def _follow(self, change: Change) -> Entry | None:
         self.card.revision += 1
         was_sealed = self.card.is_sealed
         is_withheld = self._visibility.hides_change(self.watch_id, change.name)
@@ -34,14 +58,34 @@ class Chronicle:
             return None
         listed = [edit for edit in edits if is_listed or not edit.folder]
         listed.sort(key=lambda edit: (bool(edit.folder), edit.verb, title_of(edit.about).casefold()))
-        details = Details(change.commit, page.about, listed, len(edits) - len(listed))
+        details = Details(change.commit, page.about, listed, len(edits) - len(listed), AUDIT in change.files)
         # A commit's subject may speak of a document that is withheld, or of a version that was private.
         is_whole = all(updates) and not was_sealed
         return self._entry(change, details, one_line(change.summary) if is_whole else "")
 
+    def _follow_audit(self, change: Change, entry: Entry | None, is_audited: bool) -> None:
+        def is_hidden(url: str) -> bool:
+            hidden = contents.hidden
+            return self._visibility.hides_url(self.watch_id, url) or (bool(hidden) and short_hash(url) in hidden)
+
+        contents, old = self.contents, self.contents.audit
+        if is_audited:
+            blob = self._blob(change, AUDIT)
+            contents.audit = shown_part(parse_audit(self._history.text(blob)), is_hidden) if blob else None
+        if not (old or contents.audit):
+            return
+        is_shown = not self._visibility.hides_change(self.watch_id, change.name)
+        if is_shown and AUDIT in change.files:
+            contents.audited = change.name
+        pages = page_news(entry.details.edits, self._diff) if entry and change.event == "changed" else []
+        if pages or is_audited:
+            audits = old or Audit(), contents.audit or Audit()
+            self.rounds.append(round_of(change, *audits, is_hidden, is_shown=is_shown, pages=pages))
+
     def finish(self) -> set[int]:
         """Returns the entries of `withhold` that were used."""
         card, page = self.card, self.contents.documents.get("")
+        card.crawled = sum(map(is_crawled, self.contents.documents))
         if page:
             card.title, card.url, card.gone = one_line(page.about.title, 200), page.about.url, page.about.gone
             text = self._history.text(page.text)
@@ -62,12 +106,15 @@ class Chronicle:
             self.card.is_opened = self._visibility.opens(self.watch_id)
         if not folder:
             self.card.is_sealed = is_hidden
+        elif about and is_crawled(folder) and (is_hidden or self.contents.hidden):
+            (self.contents.hidden.add if is_hidden else self.contents.hidden.discard)(short_hash(about.url))
         if about is None or is_hidden or self.card.is_sealed:
             return None
         text = self._blob(change, join(folder, CONTENT))
         if text is None:
             return None
-        source = about.source and self._blob(change, join(folder, about.source))
+        # The site offers no crawled page's source, and each look-up among so many would be slow.
+        source = None if is_crawled(folder) else about.source and self._blob(change, join(folder, about.source))
         changed = change.name if is_listed and texts else known.changed if known else ""
         documents[folder] = Document(about, text, source, change.commit, changed)
         return Edit(folder, about, known.text if known else None, text)

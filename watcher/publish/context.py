@@ -3,6 +3,7 @@
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from urllib.parse import unquote
 
 from jinja2 import Environment
 from markupsafe import Markup
@@ -62,7 +63,7 @@ class Site:
 @cache
 def _environment() -> Environment:
     environment = templates(__package__)
-    helpers = (time_of, title_of, sentence, web_link, short_url, size, month_name, duration)
+    helpers = (time_of, title_of, sentence, web_link, short_url, path_of, size, month_name, duration)
     environment.globals |= {helper.__name__: helper for helper in helpers}
     environment.globals |= {"urls": urls, "links": links, "STATES": STATES}
     return environment
@@ -76,6 +77,10 @@ def web_link(url: str, text: str = "") -> Markup:
 
 def short_url(url: str) -> str:
     return one_line((url.partition("://")[2] or url).removeprefix("www.").rstrip("/"), 90)
+
+
+def path_of(url: str) -> str:
+    return one_line("/" + unquote(url.partition("://")[2].partition("/")[2]), 120)
 
 
 def size(count: int) -> str:

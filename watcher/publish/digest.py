@@ -59,6 +59,11 @@ def sentence(summary: str) -> str:
     return summary[0].upper() + summary[1:] if is_ours else summary
 
 
+def document_for_feed(diff: Diff) -> str:
+    """For one of several documents in an entry."""
+    return _for_feed(diff, _FEED_SIZE // 4)
+
+
 def _title(edit: Edit) -> str:
     return f"<bdi>{escape(one_line(title_of(edit.about, edit.folder), 120))}</bdi>"
 
@@ -117,7 +122,7 @@ def _list(further: list[Edit], diff_of: Callable[[Edit], Diff]) -> str:
     for position, edit in enumerate(further[:_FEED_DOCUMENTS]):
         parts.append(f"<h3>{edit.verb.capitalize()}: {escape(one_line(title_of(edit.about, edit.folder), 120))}</h3>")
         if edit.verb == "changed" and position < _FEED_DIFFS:
-            parts.append(_for_feed(diff_of(edit), _FEED_SIZE // 4))
+            parts.append(document_for_feed(diff_of(edit)))
     return "".join(parts) + (f"<p>In all, {counted(further)}.</p>" if len(further) > _FEED_DOCUMENTS else "")
 
 

@@ -1,4 +1,4 @@
-"""Atom feeds for everything and for each watch, tag and person, and the lists of them."""
+"""Atom feeds for everything and for each watch, tag and person, and the lists of all feeds."""
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
@@ -13,7 +13,7 @@ from watcher.publish.overview import titled
 from watcher.publish.profiles import Profile
 from watcher.publish.records import Item
 
-_ENTRIES, _ENTRIES_OF_A_WATCH = 100, 20
+_ENTRIES, ENTRIES_OF_A_WATCH = 100, 20
 # A feed is longer than that while it takes more to hold its latest runs, or the latest day, for a reader who polls.
 _RUNS, _RUNS_SECONDS = 3, 2 * 86_400
 _DAY_ENTRIES, _DAY_SECONDS = 300, 86_400
@@ -26,12 +26,20 @@ class Feed(NamedTuple):
     page: str
 
 
+class Post(NamedTuple):
+    id: str
+    title: str
+    time: datetime
+    page: str
+    markup: str
+
+
 def parts(index: Index, watches: list[Profile], base: str) -> Iterator[Part]:
     yield _part(index, base, Feed(urls.FEED, "", urls.HOME), watches, _ENTRIES)
     tags: dict[str, list[Profile]] = {}
     people: dict[str, list[Profile]] = {}
     for watch in watches:
-        yield _part(index, base, _of_watch(watch), [watch], _ENTRIES_OF_A_WATCH)
+        yield _part(index, base, _of_watch(watch), [watch], ENTRIES_OF_A_WATCH)
         for groups, names in ((tags, watch.tags), (people, watch.people)):
             for name in names:
                 groups.setdefault(name, []).append(watch)
@@ -41,8 +49,27 @@ def parts(index: Index, watches: list[Profile], base: str) -> Iterator[Part]:
         yield _part(index, base, feed, group, _ENTRIES)
     lists = [[(feed, len(group)) for feed, group in each] for each in (by_tag, by_person)]
     each_watch = [_of_watch(watch) for watch in watches if watch.state != "removed"]
-    pages = Page(urls.FEEDS, _feeds_page, (*lists,)), Page(urls.OPML, _opml, (base, *lists, each_watch))
+    sections = [feed for watch in watches for feed in of_sections(watch)]
+    pages = (
+        Page(urls.FEEDS, _feeds_page, (*lists, sections)),
+        Page(urls.OPML, _opml, (base, *lists, each_watch + sections)),
+    )
     yield Part("feed lists", None, lambda: pages)
+
+
+def of_sections(watch: Profile) -> list[Feed]:
+    """For each section of a crawl, and last for the pages in none."""
+    if not watch.crawl:
+        return []
+    rest = "In no section" if watch.crawl.sections else "Audit"
+    return [
+        Feed(
+            urls.section_page(watch.id, name, "xml"),
+            f"{name or rest} · {watch.title}",
+            urls.section_page(watch.id, name),
+        )
+        for name in (*(section.name for section in watch.crawl.sections), None)
+    ]
 
 
 def _of_watch(watch: Profile) -> Feed:
@@ -55,14 +82,22 @@ def _part(index: Index, base: str, feed: Feed, watches: list[Profile], least: in
     def pages() -> Iterator[Page]:
         titles = {watch.id: watch.own_title for watch in watches if watch.own_title}
         news = index.news([watch.id for watch in watches] if feed.subject else None)
-        found = index.with_markup(_latest(news, least))
-        yield Page(feed.path, _atom, (base, origin, feed, [(titled(item, titles), markup) for item, markup in found]))
+        found = index.with_markup(latest(news, least))
+        yield Page(
+            feed.path, atom, (base, origin, feed, [_post(titled(item, titles), markup) for item, markup in found])
+        )
 
     key = base, origin, feed, [(watch.id, watch.own_title, index.cards[watch.id].news) for watch in watches]
     return Part(f"feed {feed.path}", key, pages)
 
 
-def _latest(news: Iterable[tuple[int, int]], least: int) -> list[int]:
+def _post(item: Item, markup: str) -> Post:
+    title = f"{item.title}: {item.summary}"
+    return Post(urls.permanent_id(item.watch_id, item.name), title, item.time, urls.change_page(item), markup)
+
+
+def latest(news: Iterable[tuple[int, int]], least: int) -> list[int]:
+    """Given each entry's number and time, newest first, the numbers of those that a feed holds."""
     rows: list[int] = []
     runs: list[int] = []
     for row, time in news:
@@ -75,7 +110,7 @@ def _latest(news: Iterable[tuple[int, int]], least: int) -> list[int]:
     return rows
 
 
-def _atom(site: Site, path: str, base: str, origin: str, about: Feed, entries: list[tuple[Item, str]]) -> bytes:
+def atom(site: Site, path: str, base: str, origin: str, about: Feed, posts: list[Post]) -> bytes:
     from feedgen.feed import FeedGenerator
 
     feed = FeedGenerator()
@@ -84,19 +119,21 @@ def _atom(site: Site, path: str, base: str, origin: str, about: Feed, entries: l
     feed.generator("watcher")
     feed.author(name=site.title)
     feed.link([{"href": base + path, "rel": "self"}, {"href": base + about.page, "rel": "alternate"}])
-    feed.updated(entries[0][0].time if entries else time_of(origin) if origin else datetime.fromtimestamp(0, UTC))
-    for item, markup in entries:
+    feed.updated(posts[0].time if posts else time_of(origin) if origin else datetime.fromtimestamp(0, UTC))
+    for post in posts:
         entry = feed.add_entry(order="append")
-        entry.id(urls.permanent_id(item.watch_id, item.name))
-        entry.title(f"{item.title}: {item.summary}")
-        entry.updated(item.time)
-        entry.link(href=base + urls.change_page(item))
-        entry.content(markup, type="html")
+        entry.id(post.id)
+        entry.title(post.title)
+        entry.updated(post.time)
+        entry.link(href=base + post.page)
+        entry.content(post.markup, type="html")
     return bytes(feed.atom_str(pretty=True))
 
 
-def _feeds_page(site: Site, path: str, tags: list[tuple[Feed, int]], people: list[tuple[Feed, int]]) -> bytes:
-    return site.html(path, "feeds.html", tags=tags, people=people)
+def _feeds_page(
+    site: Site, path: str, tags: list[tuple[Feed, int]], people: list[tuple[Feed, int]], sections: list[Feed]
+) -> bytes:
+    return site.html(path, "feeds.html", tags=tags, people=people, sections=sections)
 
 
 def _opml(

@@ -2,17 +2,17 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, field, msgpack
 
-from watcher.publish.records import Card, Contents, Details, Entry, Item
+from watcher.publish.records import Card, Contents, Details, Entry, Item, Round
 
 FOLDER = ".index"
 # Raise it with any change to the tables.
-_VERSION = 1
+_VERSION = 2
 _SCHEMA = f"""
 CREATE TABLE status (data BLOB);
 CREATE TABLE cards (watch TEXT PRIMARY KEY, data BLOB) WITHOUT ROWID;
@@ -21,6 +21,8 @@ CREATE TABLE changes (watch TEXT, number INT, time INT, month TEXT, weight INT, 
 CREATE UNIQUE INDEX by_watch ON changes (watch, number);
 CREATE INDEX by_time ON changes (time, watch, weight);
 CREATE INDEX news ON changes (month, time, watch, number) WHERE month NOTNULL;
+CREATE TABLE rounds (watch TEXT, data BLOB);
+CREATE INDEX by_crawl ON rounds (watch);
 CREATE TABLE parts (name TEXT PRIMARY KEY, key TEXT, witness TEXT) WITHOUT ROWID;
 CREATE TABLE files (path TEXT PRIMARY KEY, part TEXT, key TEXT) WITHOUT ROWID;
 CREATE INDEX by_part ON files (part);
@@ -79,7 +81,7 @@ class Index:
         self._database.close()
 
     def forget_history(self) -> None:
-        for table in ("cards", "contents", "changes"):
+        for table in ("cards", "contents", "changes", "rounds"):
             self.query(f"DELETE FROM {table}")
         self.query("UPDATE parts SET key = ''")
         self.status, self.cards = Status(), {}
@@ -101,6 +103,14 @@ class Index:
         place = item.watch_id, item.number, int(item.time.timestamp()), month
         data = entry.weight, msgpack.encode(item), entry.feed_markup, msgpack.encode(entry.details)
         self.query("INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *place, *data)
+
+    def store_round(self, watch_id: str, round_: Round) -> None:
+        self.query("INSERT INTO rounds VALUES (?, ?)", watch_id, msgpack.encode(round_))
+
+    def rounds(self, watch_id: str) -> Iterator[Round]:
+        """Oldest first."""
+        rows = self._database.execute("SELECT data FROM rounds WHERE watch = ? ORDER BY rowid", (watch_id,))
+        return (msgpack.decode(data, type=Round) for (data,) in rows)
 
     def contents(self, watch_id: str) -> Contents:
         stored = self.query("SELECT data FROM contents WHERE watch = ?", watch_id)

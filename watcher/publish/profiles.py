@@ -1,10 +1,13 @@
 """A watch as the site introduces it: its settings, its history and its health in one value."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from watcher.archive.state import State, WatchState
+from watcher.config.crawl import Crawl
 from watcher.config.model import RECIPIENT_KEYS, Config, Watch
 from watcher.publish.records import Card
 from watcher.text import one_line, printable
@@ -26,6 +29,9 @@ class Profile(Struct, frozen=True, kw_only=True):
     every: float = 0.0
     state: Literal["fine", "failing", "paused", "waiting", "removed"]
     cause: str = ""
+    # Its sections' owners are only those in `[people]`.
+    crawl: Crawl | None = None
+    is_crawling: bool = False
 
 
 def profiles(config: Config, state: State, cards: dict[str, Card]) -> list[Profile]:
@@ -51,8 +57,18 @@ def _profile(config: Config, watch: Watch, card: Card, state: WatchState) -> Pro
         url=url,
         note=printable(watch.note),
         tags=tuple(dict.fromkeys(watch.tags)),
-        people=tuple(name for name in dict.fromkeys(recipients) if name in config.people),
+        people=_people(config, recipients),
         every=watch.every,
         state="paused" if watch.paused else "failing" if cause else "fine" if card.revision else "waiting",
         cause="" if watch.paused else cause,
+        crawl=watch.crawl and _without_addresses(config, watch.crawl),
+        is_crawling=watch.crawl is not None and state.unfinished,
     )
+
+
+def _without_addresses(config: Config, crawl: Crawl) -> Crawl:
+    return replace(crawl, sections=tuple(replace(each, owners=_people(config, each.owners)) for each in crawl.sections))
+
+
+def _people(config: Config, recipients: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name for name in dict.fromkeys(recipients) if name in config.people)

@@ -7,7 +7,7 @@ from watcher.config.ids import id_problem
 from watcher.config.model import Config
 from watcher.publish.chronicle import Chronicle
 from watcher.publish.index import Index, Month
-from watcher.publish.records import Card, Contents, Entry
+from watcher.publish.records import Card, Contents, Entry, Round
 from watcher.publish.visibility import Visibility
 from watcher.publish.workers import spread
 from watcher.text import short_hash
@@ -19,6 +19,7 @@ class _Read(NamedTuple):
     card: Card
     contents: Contents
     entries: list[Entry]
+    rounds: list[Round]
     used_withholds: set[int]
 
 
@@ -59,7 +60,7 @@ def _read(index: Index, config: Config, history: History, visibility: Visibility
 
     def read(chronicle: Chronicle) -> _Read:
         entries = filter(None, map(chronicle.add, changes[chronicle.watch_id]))
-        return _Read(chronicle.card, chronicle.contents, list(entries), chronicle.finish())
+        return _Read(chronicle.card, chronicle.contents, list(entries), chronicle.rounds, chronicle.finish())
 
     ends = {name: month.newest for name, month in status.months.items()}
     is_large = sum(map(len, changes.values())) >= _CHANGES_WORTH_PROCESSES
@@ -88,6 +89,8 @@ def _store(index: Index, config: Config, watch_id: str, found: _Read, ends: dict
     index.store_card(watch_id, found.card)
     if found.card.revision:
         index.store_contents(watch_id, found.contents)
+    for round_ in found.rounds:
+        index.store_round(watch_id, round_)
     for entry in found.entries:
         time = entry.item.time
         name = f"{time.astimezone(config.zone):%Y-%m}" if entry.item.is_news else None

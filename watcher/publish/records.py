@@ -7,6 +7,7 @@ from msgspec import Struct, field
 from watcher.archive.commits import time_of
 from watcher.archive.history import ANNOUNCED
 from watcher.archive.layout import PAGES, About, Blob
+from watcher.crawl.findings import Audit, Finding
 
 # The origin of a line that a withheld change brought.
 UNDATED = -1
@@ -62,6 +63,35 @@ class Details(Struct, frozen=True, array_like=True):
     edits: list[Edit]
     # Further documents of a first snapshot or a re-baseline, which are only counted.
     unlisted: int
+    has_audit: bool
+
+
+class PageNews(Struct, frozen=True, array_like=True):
+    """A crawled page's change as its section's feed tells it. `position` is that of its edit in `Details`."""
+
+    position: int
+    folder: str
+    url: str
+    title: str
+    verb: str
+    markup: str
+
+
+class Round(Struct, frozen=True, array_like=True):
+    """One commit of a crawl: the faults that came and went, and the pages that made news."""
+
+    # Empty if the change may not be shown.
+    name: str
+    # Whether the first crawl had ended, and whether it did so here.
+    is_complete: bool
+    is_first: bool
+    # Whether the faults that came are newly broken, and not just newly known.
+    is_news: bool
+    came: list[Finding]
+    fixed: list[Finding]
+    # They went, but are not known to be mended.
+    lapsed: list[Finding]
+    pages: list[PageNews]
 
 
 class Entry(Struct, frozen=True):
@@ -88,6 +118,11 @@ class Contents(Struct, array_like=True):
 
     documents: dict[str, Document] = field(default_factory=dict)
     origins: list[int] = field(default_factory=list)
+    # What may be shown of a crawl's audit, and the name of the last change to it.
+    audit: Audit | None = None
+    audited: str = ""
+    # Hashes of the URLs of crawled pages whose newest version may not be shown.
+    hidden: set[str] = field(default_factory=set)
 
 
 class Card(Struct, array_like=True):
@@ -98,6 +133,8 @@ class Card(Struct, array_like=True):
     gone: int | None = None
     changes: int = 0
     news: int = 0
+    # Pages besides its own.
+    crawled: int = 0
     # Rises with every commit, listed or not.
     revision: int = 0
     last_changed: str = ""

@@ -18,6 +18,7 @@ from watcher.errors import WatcherError
 from watcher.files import untracked_folder
 from watcher.publish import budget, change_pages, feeds, overview, urls, watch_pages
 from watcher.publish.address import site_url
+from watcher.publish.audit import pages as audit_pages
 from watcher.publish.context import Site
 from watcher.publish.index import FOLDER, Index
 from watcher.publish.output import Page, Part, write
@@ -26,8 +27,18 @@ from watcher.publish.reading import catch_up
 from watcher.publish.subscribe import subscription_files
 
 _PACKAGE = Path(__file__).parent
-_STATIC = ("style.css", "text.css", "site.js", "icon.svg")
-_CODE = ("publish/*.py", "publish/templates/*", "compare/*.py", "github/links.py", "archive/layout.py", "text.py")
+_STATIC = ("style.css", "text.css", "audit.css", "site.js", "icon.svg")
+_CODE = (
+    "publish/**/*.py",
+    "crawl/findings.py",
+    "crawl/patterns.py",
+    "crawl/sections.py",
+    "publish/templates/*",
+    "compare/*.py",
+    "github/links.py",
+    "archive/layout.py",
+    "text.py",
+)
 
 
 def build_site(config: Config, history: History, state: State, complain: Callable[[str], object]) -> Path:
@@ -75,11 +86,13 @@ def _parts(site: Site, index: Index, config: Config, state: State) -> Iterator[P
     watches, allowance = profiles(config, state, index.cards), budget.allowance(index, config.site_budget_mb)
     files = {name: (_PACKAGE / "static" / name).read_bytes() for name in _STATIC} | subscription_files(config)
     yield Part("static", None, lambda: (Page(path, _as_it_is, (data,)) for path, data in files.items()))
+    base = site_url(config, site.history.repository.root)
     # Pages are written in this order, so that a list never links to what is not there yet.
     for watch in watches:
         yield from change_pages.parts(index, watch, allowance.dropped_diffs.get(watch.id, 0))
         yield from watch_pages.parts(index, watch, allowance.copy_bits)
-    yield from feeds.parts(index, watches, site_url(config, site.history.repository.root))
+        yield from audit_pages.parts(index, watch, base)
+    yield from feeds.parts(index, watches, base)
     yield from overview.parts(index, watches, state)
 
 

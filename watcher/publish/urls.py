@@ -55,7 +55,11 @@ def document_anchor(folder: str) -> str:
 
 
 def change_page(change: Named, sheet: int = 0) -> str:
-    return in_watch(change.watch_id, "changes", f"{_sheet(change.name, sheet)}.html")
+    return named_change(change.watch_id, change.name, sheet)
+
+
+def named_change(watch_id: str, name: str, sheet: int = 0) -> str:
+    return in_watch(watch_id, "changes", f"{_sheet(name, sheet)}.html")
 
 
 def timeline(watch_id: str, sheet: int) -> str:
@@ -66,13 +70,36 @@ def blame(watch_id: str) -> str:
     return in_watch(watch_id, "blame.html")
 
 
-def crawled_pages(watch_id: str, sheet: int = 0) -> str:
-    return in_watch(watch_id, f"{_sheet('pages', sheet)}.html")
+def crawled_pages(watch_id: str) -> str:
+    return in_watch(watch_id, "pages.html")
 
 
-def section_page(watch_id: str, section: str) -> str:
-    """The audit of one section of a crawl, by its name."""
-    return in_watch(watch_id, "audit", f"{_file_name(section.lower().replace(' ', '-'))}.html")
+def crawled_folder(watch_id: str, folder: str) -> str:
+    return in_watch(watch_id, "tree", f"{short_hash(folder, length=12)}.html")
+
+
+def audit(watch_id: str) -> str:
+    return in_watch(watch_id, "audit.html")
+
+
+def listed_links(watch_id: str) -> str:
+    return in_watch(watch_id, "audit", "_listed.html")
+
+
+def section_page(watch_id: str, section: str | None, ending: str = "html") -> str:
+    """The audit of one section of a crawl, by its name, or of the pages in none. No slug starts with `_`."""
+    name = "_rest" if section is None else _file_name(section.lower().replace(" ", "-"))
+    return in_watch(watch_id, "audit", f"{name}.{ending}")
+
+
+def finding_page(section_path: str, *finding: str) -> str:
+    """All the pages of a section that have one finding."""
+    return f"{section_path.removesuffix('.html')}~at-{short_hash(*finding, length=12)}.html"
+
+
+def further_sheet(path: str, sheet: int) -> str:
+    """For a page whose name a user chose, and which may itself end in a number."""
+    return f"{path.removesuffix('.html')}~{sheet + 1}.html" if sheet else path
 
 
 def month_page(month: str, sheet: int = 0, ending: str = "html") -> str:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from watcher.archive.layout import About, join
+from watcher.archive.layout import PAGES, About, join
+from watcher.config.ids import default_id
 from watcher.config.model import Config, Watch
 
 # An entry may be pasted from the site or from the repository.
@@ -36,6 +37,17 @@ class Visibility:
         """What was recorded in private stays so, even after the watch has stopped sending its secret."""
         is_withheld = self._names(join(watch_id, folder), about.url, about.final_url)
         return is_withheld or (about.private and not self.opens(watch_id))
+
+    def hides_url(self, watch_id: str, url: str) -> bool:
+        """A crawled page, which need not exist."""
+        if not self._entries:
+            return False
+        try:
+            return self._names(
+                url, *(join(watch_id, PAGES, default_id(url, always_hash=each)) for each in (False, True))
+            )
+        except ValueError:  # It is no valid URL, and so has no folder.
+            return self._names(url)
 
     def opens(self, watch_id: str) -> bool:
         return watch_id in self.watches and self.watches[watch_id].private is False

@@ -17,18 +17,9 @@ from watcher.publish.profiles import Profile
 from watcher.publish.prose import blocks_of, markup
 from watcher.publish.records import Document, Item, has_own_page, is_crawled, title_of
 from watcher.publish.rendered import laid_out, rendered
-from watcher.text import one_line
+from watcher.publish.tabs import Tab, has_blame, tabs_of
 
 _TIMELINE_SHEET = 40
-_PAGES_ON_A_SHEET = 1000
-
-
-class Tab(NamedTuple):
-    """A link in the bar that all of a watch's pages share."""
-
-    label: str
-    path: str
-    total: int | None = None
 
 
 class Copy(NamedTuple):
@@ -57,27 +48,12 @@ def _pages(index: Index, watch: Profile, copy_bits: int) -> Iterator[Page]:
     copies = [_copy(watch, folder, document, copy_bits) for folder, document in sorted(contents.documents.items())]
     page = copies[0] if "" in contents.documents else None
     files = [copy for copy in copies if copy.folder and not is_crawled(copy.folder)]
-    crawled = sorted((copy for copy in copies if is_crawled(copy.folder)), key=lambda copy: copy.document.about.url)
-    has_blame = page is not None and card.changes > 1
-    home = urls.watch_page(watch.id)
-    tabs = [Tab("History", home, card.changes)]
-    tabs += [Tab("Files", f"{home}#files", len(files))] if files else []
-    tabs += [Tab("Pages", urls.crawled_pages(watch.id), len(crawled))] if crawled else []
-    tabs += [Tab("Current text", urls.stored_copy(watch.id))] if page else []
-    tabs += [Tab("Blame", urls.blame(watch.id))] if has_blame else []
-    older = _older_sheets(card.changes)
+    tabs, older = tabs_of(watch, card, contents), _older_sheets(card.changes)
     items = index.items(watch.id, range(older * _TIMELINE_SHEET, card.changes))
-    yield Page(home, _overview, (watch, tabs, page, files, items, older, card.last_changed))
-    if page and has_blame:
+    yield Page(urls.watch_page(watch.id), _overview, (watch, tabs, page, files, items, older, card.last_changed))
+    if page and has_blame(card, contents):
         origins = index.items(watch.id, sorted(set(contents.origins)))
         yield Page(urls.blame(watch.id), _blame, (watch, tabs, page, contents.origins, origins))
-    starts = range(0, len(crawled), _PAGES_ON_A_SHEET)
-    for sheet, start in enumerate(starts):
-        share = [
-            (folder, one_line(title_of(document.about), 160), document.about.url, document.changed)
-            for folder, document, _, _ in crawled[start : start + _PAGES_ON_A_SHEET]
-        ]
-        yield Page(urls.crawled_pages(watch.id, sheet), _crawled, (watch, tabs, share, (sheet, len(starts))))
     for copy in copies:
         if copy.download:
             yield Page(copy.download, _source, (copy.document.source,))
@@ -87,7 +63,7 @@ def _pages(index: Index, watch: Profile, copy_bits: int) -> Iterator[Page]:
 
 def _copy(watch: Profile, folder: str, document: Document, copy_bits: int) -> Copy:
     is_kept, about = keeps_copy(document, copy_bits), document.about
-    if not (is_kept and document.source and about.source) or is_crawled(folder):
+    if not (is_kept and document.source and about.source):
         return Copy(folder, document, is_kept, None)
     return Copy(folder, document, is_kept, urls.stored_source(watch.id, folder, about.source, about.media_type))
 
@@ -145,12 +121,6 @@ def _blame(
     ages = {item.number: round(4 * at / max(len(items) - 1, 1)) for at, item in enumerate(items)}
     values = {"stretches": stretches, "ages": ages, "is_whole": start == text}
     return site.html(path, "blame.html", watch=watch, tabs=tabs, page=page, **values)
-
-
-def _crawled(
-    site: Site, path: str, watch: Profile, tabs: list[Tab], pages: list[tuple[str, ...]], sheets: tuple[int, int]
-) -> bytes:
-    return site.html(path, "pages.html", watch=watch, tabs=tabs, pages=pages, sheets=sheets)
 
 
 def _document(site: Site, path: str, watch_id: str, watch_title: str, copy: Copy) -> bytes:
