@@ -320,3 +320,24 @@ def test_a_date_in_the_future_hides_no_change(archive, web):
     archive.run()
     web["/a"] = dated("The gate is open.")
     assert archive.run() == {"a": "changed"}
+
+
+def test_a_configured_cookie_is_joined_by_those_that_the_site_sets(archive, web):
+    def gate(request):
+        if "session=1" in request.headers["Cookie"]:
+            return page(TEXT)
+        return Reply(status=302, headers={"Location": "/a", "Set-Cookie": "session=1"})
+
+    archive.configure(web.watch("a", gate, headers={"cookie": "consent=yes"}))
+    assert archive.run() == {"a": "new"}
+    assert web.requests[-1].headers["Cookie"] == "consent=yes; session=1"
+
+
+def test_a_redirect_in_latin_1_is_followed(archive, web):
+    web["/caf%E9"] = page(TEXT)
+    archive.configure(web.watch("a", redirect("/café")))
+    assert archive.run() == {"a": "new"}
+
+
+def test_an_untrusted_file_is_not_told_to_set_intranet():
+    assert "intranet" not in AddressRules(untrusted=True).refusal("127.0.0.2", "127.0.0.2").advice

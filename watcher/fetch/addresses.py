@@ -50,7 +50,8 @@ class AddressRules:
             return None
         if _canonical(host) in self.spelled_hosts and (host != "localhost" or address.is_loopback):
             return None
-        return Failure("refused", f"{where} is a private address", "Set intranet = true if you mean to reach it.")
+        advice = "An untrusted file reaches none." if self.untrusted else "Set intranet = true if you mean to reach it."
+        return Failure("refused", f"{where} is a private address", advice)
 
     def resolve(self, host: str, port: int, seconds: float) -> list[str]:
         """The host's addresses that may be reached. Raises `FetchError` if there are none."""

@@ -1,9 +1,10 @@
 """One attempt's way through redirects: what each hop sends, and what its answer means."""
 
+import re
 from collections.abc import Iterator
 from email.message import Message
 from http.cookiejar import CookieJar
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import quote, urljoin, urlsplit
 
 import requests
 from requests.cookies import extract_cookies_to_jar
@@ -51,7 +52,10 @@ class Walk:
         prepared = requests.PreparedRequest()
         prepared.prepare(self.method, self.url, headers | self._conditions, data=self.body, cookies=self._cookies)
         if same_origin(request.headers_for or request.url, prepared.url or ""):
+            earned = prepared.headers.get("Cookie")
             prepared.headers.update({name: value.encode().decode("latin-1") for name, value in request.headers.items()})
+            if earned:
+                prepared.headers["Cookie"] = _with_cookies(str(prepared.headers["Cookie"]), str(earned))
         return prepared
 
     def answer(self, prepared: requests.PreparedRequest, response: requests.Response, guard: Guard) -> Reply | None:
@@ -60,7 +64,7 @@ class Walk:
         if "Set-Cookie" in headers:
             extract_cookies_to_jar(self._cookies, prepared, response.raw)
         if response.is_redirect:
-            return self._redirect(status, _as_utf8(headers["Location"]).strip())
+            return self._redirect(status, _location(headers["Location"]))
         if status == 304 and self._conditions:
             response.raw.drain_conn()
             return NotModified(self.moved_to)
@@ -114,6 +118,19 @@ class Walk:
             if size > limit:
                 raise FetchError(failures.too_large(limit))
             yield chunk
+
+
+def _with_cookies(configured: str, earned: str) -> str:
+    """A configured Cookie header must not push out those that the site sets on the way."""
+    pairs = [pair.strip() for pair in configured.split(";") if pair.strip()]
+    names = {pair.partition("=")[0] for pair in pairs}
+    return "; ".join([*pairs, *(pair for pair in earned.split("; ") if pair.partition("=")[0] not in names)])
+
+
+def _location(header: str) -> str:
+    """Bytes that are not UTF-8 go back to the server as they came."""
+    text = header.encode("latin-1").decode(errors="surrogateescape")
+    return re.sub("[\udc80-\udcff]", lambda byte: quote(byte[0], errors="surrogateescape"), text).strip()
 
 
 def _as_utf8(header: str) -> str:
