@@ -57,10 +57,10 @@ class Recorder:
     def add(self, *arguments, **facts):
         return self.commit(self.step(*arguments, **facts))
 
-    def build(self):
+    def build(self, state=None):
         """In this process, which is quicker than the command. Returns the complaints."""
         complaints = []
-        build_site(parse(read_text(self.archive.root)), History(self.repository), State(), complaints.append)
+        build_site(parse(read_text(self.archive.root)), History(self.repository), state or State(), complaints.append)
         return complaints
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from tests.publish.support import assert_equals_a_build_from_nothing, broken_links, document, text_of, watch
 from watcher.archive.commits import Step
+from watcher.archive.state import State, WatchState
 from watcher.crawl.findings import Finding
 from watcher.publish import urls
 
@@ -136,6 +137,8 @@ def test_an_unfinished_crawl_and_its_limits_are_told(crawl, recorder):
     crawl.record(broken("devon/a"), broken("devon/b"), notes=("It stopped at max_pages.",))
     assert text_of(crawl.folder / "audit.html", "//*[contains(@class, 'notice')]").endswith("stopped at max_pages.")
     assert crawl.told("devon") == ["the first crawl found 2 faults"]
+    recorder.build(State(watches={"w": WatchState(unfinished=True)}))
+    assert "latest crawl is unfinished" in text_of(crawl.folder / "audit.html")
 
 
 @pytest.mark.parametrize("entry", [SITE + "devon/secret", "w/pages/example.org/w--devon--secret"])
@@ -179,6 +182,12 @@ def test_long_lists_are_cut_and_lose_nothing(crawl, recorder, monkeypatch):
     assert linked("audit/devon~at-*", xpath="//*[@class='places']") == paths
     assert len(linked("audit/devon.html", "audit/devon~[0-9]*", xpath="//*[@class='title']")) == len(paths) + 1
     assert broken_links(recorder.site) == []
+
+
+def test_the_tree_follows_folders_and_numbers(crawl):
+    crawl.record(pages=dict.fromkeys(["news", "news/10", "news/9", "about/us"], "Text."))
+    tree = text_of(crawl.folder / "pages.html", "//*[@class='tree']")
+    assert tree == "On news/ 3 pages On news On news/9 9 On news/10 10 On about/us about/us"
 
 
 def test_a_fault_rewrites_no_other_sections_feed_and_a_quiet_build_nothing(crawl, recorder):

@@ -106,18 +106,25 @@ class Chronicle:
             self.card.is_opened = self._visibility.opens(self.watch_id)
         if not folder:
             self.card.is_sealed = is_hidden
-        elif about and is_crawled(folder) and (is_hidden or self.contents.hidden):
-            (self.contents.hidden.add if is_hidden else self.contents.hidden.discard)(short_hash(about.url))
-        if about is None or is_hidden or self.card.is_sealed:
+        is_hidden = is_hidden or self.card.is_sealed
+        was_shown = about is not None and is_crawled(folder) and self._note_visibility(about.url, is_hidden)
+        if about is None or is_hidden:
             return None
-        text = self._blob(change, join(folder, CONTENT))
+        # Each look-up among a crawl's many pages is slow, and the site offers none of their sources.
+        text = known.text if known and was_shown and not texts else self._blob(change, join(folder, CONTENT))
         if text is None:
             return None
-        # The site offers no crawled page's source, and each look-up among so many would be slow.
         source = None if is_crawled(folder) else about.source and self._blob(change, join(folder, about.source))
         changed = change.name if is_listed and texts else known.changed if known else ""
         documents[folder] = Document(about, text, source, change.commit, changed)
         return Edit(folder, about, known.text if known else None, text)
+
+    def _note_visibility(self, url: str, is_hidden: bool) -> bool:
+        """Returns whether the crawled page's version before this one could be shown."""
+        mark, hidden = short_hash(url), self.contents.hidden
+        was_shown = mark not in hidden
+        (hidden.add if is_hidden else hidden.discard)(mark)
+        return was_shown
 
     def _blob(self, change: Change, path: str) -> Blob | None:
         if versions := change.files.get(path):

@@ -129,7 +129,10 @@ def _delete(folder: Path, path: str) -> None:
 def _ours(folder: Path) -> Iterable[tuple[str]]:
     """After the index was lost: the files that an earlier build wrote about watches, known by their signature."""
     for path in (path for top in ("watches", "changes", "feeds") for path in (folder / top).rglob("*")):
-        if path.is_file():
-            with path.open("rb") as file:
-                if STORED_SOURCE.fullmatch(path.name) or _SIGNATURE.search(file.read(4000)):
-                    yield (path.relative_to(folder).as_posix(),)
+        if path.is_file() and (STORED_SOURCE.fullmatch(path.name) or is_signed(path)):
+            yield (path.relative_to(folder).as_posix(),)
+
+
+def is_signed(path: Path) -> bool:
+    with path.open("rb") as file:
+        return _SIGNATURE.search(file.read(4000)) is not None

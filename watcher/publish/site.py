@@ -21,7 +21,7 @@ from watcher.publish.address import site_url
 from watcher.publish.audit import pages as audit_pages
 from watcher.publish.context import Site
 from watcher.publish.index import FOLDER, Index
-from watcher.publish.output import Page, Part, write
+from watcher.publish.output import Page, Part, is_signed, write
 from watcher.publish.profiles import profiles
 from watcher.publish.reading import catch_up
 from watcher.publish.subscribe import subscription_files
@@ -42,8 +42,12 @@ _CODE = (
 
 
 def build_site(config: Config, history: History, state: State, complain: Callable[[str], object]) -> Path:
-    """`complain` hears of what the user should mend. The site is built all the same."""
-    folder = untracked_folder(history.repository.root / urls.SITE)
+    """`complain` hears of what the user should mend. If it can be, the site is built all the same."""
+    folder = history.repository.root / urls.SITE
+    if (folder / urls.HOME).is_file() and not ((folder / FOLDER).exists() or is_signed(folder / urls.HOME)):
+        complain(f"{urls.SITE}/ holds a site that watcher did not make, so none was built. Move that folder away.")
+        return folder
+    untracked_folder(folder)
     site = Site(config, history, folder, _code_stamp())
     try:
         problems = _build(site, config, state)

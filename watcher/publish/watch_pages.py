@@ -34,8 +34,11 @@ class Copy(NamedTuple):
 def parts(index: Index, watch: Profile, copy_bits: int) -> Iterator[Part]:
     card = index.cards[watch.id]
     yield Part(f"watch {watch.id}", (watch, card.revision, copy_bits), partial(_pages, index, watch, copy_bits))
-    for sheet in range(_older_sheets(card.changes)):
-        yield Part(f"timeline {watch.id} {sheet}", watch.title, partial(_timeline_sheet, index, watch, sheet))
+    older = _older_sheets(card.changes)
+    for sheet in range(older):
+        newer = urls.timeline(watch.id, sheet + 1) if sheet + 1 < older else urls.watch_page(watch.id)
+        pages = partial(_timeline_sheet, index, watch, sheet, newer)
+        yield Part(f"timeline {watch.id} {sheet}", (watch.title, newer), pages)
 
 
 def _older_sheets(changes: int) -> int:
@@ -68,9 +71,9 @@ def _copy(watch: Profile, folder: str, document: Document, copy_bits: int) -> Co
     return Copy(folder, document, is_kept, urls.stored_source(watch.id, folder, about.source, about.media_type))
 
 
-def _timeline_sheet(index: Index, watch: Profile, sheet: int) -> Iterator[Page]:
+def _timeline_sheet(index: Index, watch: Profile, sheet: int, newer: str) -> Iterator[Page]:
     items = index.items(watch.id, range(sheet * _TIMELINE_SHEET, (sheet + 1) * _TIMELINE_SHEET))
-    yield Page(urls.timeline(watch.id, sheet), _timeline, (watch.id, watch.title, items, sheet))
+    yield Page(urls.timeline(watch.id, sheet), _timeline, (watch.id, watch.title, items, sheet, newer))
 
 
 def _grouped(items: list[Item]) -> list[tuple[bool, list[Item]]]:
@@ -83,8 +86,9 @@ def _grouped(items: list[Item]) -> list[tuple[bool, list[Item]]]:
     ]
 
 
-def _timeline(site: Site, path: str, watch_id: str, title: str, items: list[Item], sheet: int) -> bytes:
-    return site.html(path, "timeline.html", watch_id=watch_id, title=title, groups=_grouped(items), older=sheet)
+def _timeline(site: Site, path: str, watch_id: str, title: str, items: list[Item], sheet: int, newer: str) -> bytes:
+    values = {"groups": _grouped(items), "items": items, "older": sheet, "newer": newer}
+    return site.html(path, "timeline.html", watch_id=watch_id, title=title, **values)
 
 
 def _overview(

@@ -1,5 +1,6 @@
 """A crawl's pages as a tree of their URLs' folders. A large folder has a page of its own."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -76,9 +77,12 @@ def pages(watch: Profile, tabs: list[Tab], leaves: Iterable[Leaf]) -> Iterator[P
 
 def _planted(leaves: Iterable[Leaf]) -> _Folder:
     top = _Folder()
-    for leaf in sorted(leaves):
-        path, mark, query = (leaf.url.partition("://")[2] or leaf.url).partition("?")
-        *names, last = path.split("/", _DEEPEST)
+    places = [(leaf, *(leaf.url.partition("://")[2] or leaf.url).partition("?")) for leaf in sorted(leaves)]
+    parents = {path.rpartition("/")[0] for _, path, _, _ in places}
+    parents |= {path[:at] for path in parents for at, letter in enumerate(path) if letter == "/"}
+    for leaf, path, mark, query in places:
+        # /news is the page of the folder /news/.
+        *names, last = (f"{path}/" if path in parents else path).split("/", _DEEPEST)
         line = [top]
         for name in names:
             line.append(line[-1].folders.get(name) or line[-1].folders.setdefault(name, _Folder()))
@@ -110,7 +114,12 @@ def _whole(name: str, folder: _Folder) -> Row:
 
 def _in_order(rows: list[Row]) -> list[Row]:
     """The folder's own page, its folders, and its other pages."""
-    return sorted(rows, key=lambda row: (row.name not in ("", "index.html"), not row.branch, row.name))
+    return sorted(rows, key=lambda row: (row.name not in ("", "index.html"), not row.branch, _naturally(row.name)))
+
+
+def _naturally(name: str) -> str:
+    """So that page 2 comes before page 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(10), name.casefold())
 
 
 def _tree(
