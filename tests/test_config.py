@@ -106,3 +106,8 @@ def test_the_documented_and_shipped_configs_are_valid():
     examples = [text for path in documents for text in re.findall(r"```toml\n(.*?)```", path.read_text(), re.DOTALL)]
     assert examples and all(parse(example) for example in examples)
     assert parse((PROJECT / "watches.toml").read_text())
+
+
+def test_a_section_may_have_any_ordinary_name():
+    [watch] = parse(WATCH + '[watch.crawl]\nsections = [{ name = "St Mary\'s & Bow, East", match = "*" }]').watches
+    assert re.fullmatch(r"st-mary-s-bow-east-[0-9a-f]{8}", watch.crawl.sections[0].slug)

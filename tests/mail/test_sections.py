@@ -167,6 +167,10 @@ def test_subscribers_learn_nothing_that_the_site_hides(site, office, web):
     site.configure(top=f'withhold = "{web.url("/devon/a")}"')
     site["/devon/a"] = links("/hush")
     assert sorted(site.mail()) == [ANA, MAX]
+    site.configure(top=f'withhold = "{web.url("/devon/secret")}"')
+    site["/devon/a"] = links("/hush", "/devon/secret")
+    mails = site.mail(status=None)
+    assert "HTTP 404" in text_part(mails[ANA]) and "HTTP 404" not in text_part(mails[CY])
     site.configure(watch={"private": True})
     site["/devon/b"] = links("/hush")
     mails = site.mail()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from watcher.compare.passing import without_reply_stamps
 from watcher.compare.verdict import same_but_for_scope, same_content, words_gone
+from watcher.compare.zones import differ_by_time_zone
 from watcher.config.model import Watch
 from watcher.extract.read import Reader
 
@@ -16,7 +17,9 @@ def is_noise(watch: Watch, old_text: str, new_text: str, old: Callable[[], Reade
         return False
     if new.kind == "json":
         return without_reply_stamps(old_text) == without_reply_stamps(new_text)
-    return same_content(old_text, new_text) or _only_scope_shifted(old_text, new_text, old, new)
+    if same_content(old_text, new_text) or differ_by_time_zone(old_text, new_text):
+        return True
+    return _only_scope_shifted(old_text, new_text, old, new)
 
 
 def _every_difference_counts(watch: Watch, text: str, reader: Reader) -> bool:

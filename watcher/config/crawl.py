@@ -7,7 +7,7 @@ from msgspec import Struct
 from watcher.config.ids import slugify
 from watcher.config.keys import Duration, Invalid, Key, Parse, expect
 from watcher.config.rules import Select
-from watcher.config.values import Name, Recipients
+from watcher.config.values import Label, Recipients
 from watcher.text import short_hash
 
 
@@ -26,7 +26,7 @@ UrlPatterns = tuple[Annotated[str, Parse(_url_pattern)], ...]
 
 
 class Section(Struct, frozen=True, kw_only=True):
-    name: Annotated[Name, Key("The section's name in reports.")]
+    name: Annotated[Label, Key("The section's name in reports.")]
     match: Annotated[UrlPatterns, Key("Patterns of the URLs that belong to it.")]
     owners: Annotated[Recipients, Key("Who hears of its newly broken and newly fixed items.")] = ()
 

@@ -100,8 +100,10 @@ class Watch(Audience, frozen=True, kw_only=True):
 
     @property
     def is_private(self) -> bool:
-        if self.private is not None:
-            return self.private
+        return self.sends_credentials if self.private is None else self.private
+
+    @property
+    def sends_credentials(self) -> bool:
         return bool(self.sent_variables or _LOGIN.search(self.url) or any(map(_CREDENTIAL_HEADER.search, self.headers)))
 
     @property

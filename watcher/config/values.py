@@ -87,6 +87,13 @@ def _name(raw: object) -> str:
     return text
 
 
+def _label(raw: object) -> str:
+    text = " ".join(expect(str, raw).split())
+    if not (0 < len(text) <= 64 and text.isprintable()):
+        raise Invalid(f"{text!r} cannot be a name. Use 1 to 64 ordinary characters.")
+    return text
+
+
 def _address(raw: object) -> str:
     text = with_variables(raw).strip()
     if VARIABLE.search(text):
@@ -150,6 +157,7 @@ Channel = Annotated[str, Parse(_channel)]
 Id = Annotated[str, Parse(_id)]
 Branch = Annotated[str, Parse(_branch)]
 Name = Annotated[str, Parse(_name)]
+Label = Annotated[str, Parse(_label)]
 Address = Annotated[str, Parse(_address)]
 GitHubName = Annotated[str, Parse(_github_name)]
 Sender = Annotated[str, Parse(_sender)]

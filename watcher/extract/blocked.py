@@ -10,6 +10,7 @@ from watcher.extract.wordlists import any_of
 # A page that says more than this is about challenges or errors, rather than being one.
 _SHORT = 1000
 _VERY_SHORT = 300
+_BESIDE_A_LOGIN = 100
 _CHALLENGE_MARKUP = """
     #challenge-form, #challenge-running, #challenge-error-text, #challenge-stage, #cf-wrapper, #cf-error-details,
     .cf-browser-verification, #px-captcha, #sec-if-cpt-container, #anubis_challenge, #ddg-captcha, #cmsg,
@@ -73,6 +74,14 @@ def refuse_if_blocked(tree: Document, title: str) -> None:
     # An error page opens with its error. A status page may mention one further down.
     if error := _ERROR.search(f"{title} {text[:100]}"):
         raise Refusal(f"the site answered with an error page ({error[0].strip(':[')!r})", "This usually passes.")
+
+
+def refuse_if_login(body: Element) -> None:
+    """For a page that was reached by a redirect, or with credentials, and so is not meant to be a login form."""
+    if body.select_one("input[type=password i]") and (text := _short_text(body)) is not None:
+        form = body.select_one("form:has(input[type=password i])")
+        if len(text) - len((form and _short_text(form)) or "") < _BESIDE_A_LOGIN:
+            raise Refusal("the site answered with a login form", "Renew the watch's login in `headers` or `steps`.")
 
 
 def refuse_if_hollow(tree: Document, body: Element, *, scripts_unrun: bool) -> None:

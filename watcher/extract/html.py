@@ -110,7 +110,7 @@ class _Writer:
         elif self.depth >= _DEEPEST:
             return False
         elif tag in ("ul", "ol", "menu", "dir"):
-            self._write_list(element)
+            self._write_list(element, element)
         elif tag == "blockquote":
             for block in self._inside([element], as_box=True):
                 self.blocks.append(block if _stands_alone(block) else "> " + block.replace("\n", "\n> "))
@@ -133,15 +133,15 @@ class _Writer:
         self.on_one_line = False
         return self.run.take(one_line=True)
 
-    def _write_list(self, element: Element) -> None:
+    def _write_list(self, element: Element, children: Iterable[Node]) -> None:
         # Every item has the first one's number, so that an insertion changes one line.
         start = element.attr("start") or ""
         marker = "- " if element.tag != "ol" else f"{start if re.fullmatch('[0-9]{1,2}', start) else 1}. "
         items: list[str] = []
-        for child in element:
+        for child in children:
             if type(child) is Text and child.data.isspace():
                 continue
-            is_item = isinstance(child, Element) and child.tag == "li"
+            is_item = isinstance(child, Element) and child.tag in ("li", "td")
             blocks = self._inside([child], as_box=is_item)
             if any(map(_stands_alone, blocks)):
                 self.blocks += ["\n".join(items), *blocks]
@@ -161,6 +161,9 @@ class _Writer:
         if not table.select_one("th") and any(len(cell.select("p, li, br, h2")) > 8 for cell in table.select("td")):
             return False
         self.write(table.select("caption"))
+        if self.depth < _DEEPEST and _is_grid_of_cards(table):
+            self._write_list(table, table.select("td"))
+            return True
         lines = []
         for row in rows:
             cells: list[str] = []
@@ -218,6 +221,14 @@ def _preformatted(element: Element) -> str:
         node.data if isinstance(node, Text) else "\n" * (isinstance(node, Element) and node.tag in ("br", "div"))
         for node in element.descendants
     )
+
+
+def _is_grid_of_cards(table: Element) -> bool:
+    """A gallery, whose rows and columns mean nothing: it has no headings, and each cell is a picture with a text."""
+    if table.select_one("th") or not table.select_one("td img"):
+        return False
+    cells = [cell for cell in table.select("td") if cell.text.strip() or cell.select_one("img")]
+    return len(cells) >= 4 and all(cell.select_one("img") and cell.text.strip() for cell in cells)
 
 
 def _stands_alone(block: str) -> bool:

@@ -2,13 +2,14 @@
 
 import re
 from functools import cached_property
+from urllib.parse import unquote, urlsplit
 
 import turbohtml
 from turbohtml import Document, Element, Html, Node
 
 from watcher.config.model import Watch
 from watcher.extract import markdown, selectors
-from watcher.extract.blocked import refuse_if_blocked, refuse_if_hollow
+from watcher.extract.blocked import refuse_if_blocked, refuse_if_hollow, refuse_if_login
 from watcher.extract.chrome import remove_chrome
 from watcher.extract.chrome.hidden import remove_unseen
 from watcher.extract.html import to_blocks
@@ -62,6 +63,8 @@ class Page:
         body = _body_of(tree)
         scripts_unrun = self._has_scripts and not watch.uses_browser
         refuse_if_blocked(tree, self._title)
+        if not watch.crawl and (watch.sends_credentials or _path(self.url) != _path(watch.url or self.url)):
+            refuse_if_login(body)
         links = Links(self._base_url, self.url)
         if watch.select:
             try:
@@ -131,6 +134,10 @@ class Page:
 def _blocks(body: Node, links: Links) -> list[str]:
     blocks = to_blocks([body], links)
     return blocks if sum(map(len, blocks)) >= _LITTLE_TEXT else to_blocks([body], links, bare_images=True)
+
+
+def _path(url: str) -> str:
+    return unquote(urlsplit(url).path).rstrip("/")
 
 
 def _body_of(tree: Document) -> Element:

@@ -106,7 +106,7 @@ class Audits:
 
         def shown(lists: Iterable[tuple[Finding, ...]]) -> tuple[Finding, ...]:
             findings = (finding for each in lists for finding in each)
-            return tuple(each for each in findings if not public or self._catalogue.shows_page(topic.watch, each.page))
+            return tuple(filter(self._catalogue.shows_finding(topic.watch), findings) if public else findings)
 
         broken, fixed = shown(shares[each].broken for each in sections), shown(shares[each].fixed for each in sections)
         share = News(broken, fixed, shares[None].first)

@@ -1,22 +1,21 @@
 """What can be followed, and where it can be seen."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from watcher.archive.history import Change, History
-from watcher.archive.layout import ABOUT, CONTENT, PAGES, SNAPSHOTS, About, join
+from watcher.archive.layout import ABOUT, CONTENT, SNAPSHOTS, About, join
 from watcher.config.crawl import Section
-from watcher.config.ids import default_id
 from watcher.config.model import Config, Watch
-from watcher.crawl.findings import AUDIT
+from watcher.crawl.findings import AUDIT, Finding
 from watcher.crawl.sections import section_named
 from watcher.errors import UsageError
 from watcher.github import links
 from watcher.github.environment import site_is_unpublished
 from watcher.publish import urls
 from watcher.publish.address import site_url
+from watcher.publish.audit.rounds import showing
 from watcher.publish.visibility import Visibility
 from watcher.text import one_line
 
@@ -80,13 +79,9 @@ class Catalogue:
         abouts = ((each, self.history.about(change, each)) for each in {"", folder})
         return all(about and not visibility.hides_version(watch_id, each, about) for each, about in abouts)
 
-    def shows_page(self, watch: Watch, url: str) -> bool:
-        """Whether the site would show a crawled page, which may no longer exist."""
-        if not (self.config.withhold and (start := self._about(watch.id))):
-            return True
-        about = replace(start, url=url, final_url=url)
-        folders = (join(PAGES, default_id(url, always_hash=hashed)) for hashed in (False, True))
-        return not any(self._visibility.hides_version(watch.id, folder, about) for folder in folders)
+    def shows_finding(self, watch: Watch) -> Callable[[Finding], bool]:
+        """A test of whether the site would show a finding of this crawl."""
+        return showing(partial(self._visibility.hides_url, watch.id))
 
     def page_of(self, topic: str) -> str:
         if not (self.site and topic in self.open_topics):
@@ -97,7 +92,8 @@ class Catalogue:
     def audit_page(self, topic: Topic, change: Change) -> str:
         if self._repository_url:
             return links.file_url(self._repository_url, change.commit, join(SNAPSHOTS, change.watch_id, AUDIT))
-        return self.page_of(topic.name)
+        page = self.page_of(topic.name)
+        return self.site + urls.audit(topic.watch.id) if page and not topic.section else page
 
     def stored_copy(self, change: Change, folder: str = "") -> str:
         if self._repository_url:

@@ -121,6 +121,11 @@ def part_of(element: Element) -> tuple[Part | None, bool]:
     return (named_part(classes) if classes else None) or (named_part(name) if name else None), False
 
 
+def words_in(name: str) -> str:
+    """A class or id as lower-case words joined by hyphens, however it joins them itself."""
+    return "-".join(_WORD.findall(name)).lower()
+
+
 @lru_cache(maxsize=20_000)
 def named_part(names: str) -> Part | None:
     parts = [part for name in names.split() if (part := _part_named(name))]
@@ -132,7 +137,7 @@ def _part_named(name: str) -> Part | None:
     # Utility classes such as top-[var(--header)] and md:sr-only.
     if ":" in name or "[" in name or "(" in name or len(name) > 80:
         return None
-    words = "-".join(_WORD.findall(name)).lower()
+    words = words_in(name)
     if not _ANY_WORD.search(words) or _NOT_A_PART.search(words):
         return None
     return next(part for part, pattern in _PATTERNS if pattern.search(words))

@@ -83,10 +83,14 @@ WIDGET_LABEL = any_of(
     | (?:table of contents|on this page|in this article) | \d+ min(?:ute)?s? read | read(?:ing)? time\b.{0,20}
     | jump to(?: .{0,15})? | (?:sort|filter)(?: (?:&|and) (?:sort|filter))?(?: by)?
     | (?:add to|save to) (?:wish ?list|favou?rites) | (?:link )?copied(?: to clipboard)? | skip to .{0,20}
-    | was this (?:\w+ )?(?:helpful|useful)\? | (?:read|show|see|load) (?:more|less) | back to top | filters | menu
+    | was this (?:\w+ )?(?:helpful|useful)\? | (?:read|show|see|load|view|hide) (?:more|less|details)
+    | back to top | filters | menu
     | (?:ctrl|⌘|cmd)\W{0,3}\w | search | powered by .{0,25} | comments are closed | no comments(?: yet)?
     | join date:? .{0,20} | (?:posts|reaction score|reputation): [\d,]+ | we (?:will )?never (?:sell|spam).{0,20}
     | (?:web)?site (?:was )?(?:last )?(?:updated|built)\b.* | loading \w+ | search (?:this|the) (?:site|blog)
+    | (?:view|see) all (?:posts|articles) by .{0,30} | reply (?:with quote|by email|to this \w+) | click to expand
+    | add .{0,25}as a preferred source.* | (?:article|story) continues below | you are not logged in | no responses yet
+    | (?:log|sign) ?(?:in|up) | please fill out this field | submit (?:a )?correction | report (?:inappropriate|abuse).*
     | select (?:an? )?(?:size|colou?r|option) | page \d+ of \d+
     """
 )
@@ -142,6 +146,10 @@ APPEAL = any_of(
     | here['’]s how you know
     """
 )
+
+
+# What scripts add to a page to measure fonts.
+FONT_PROBE = any_of(r"(\w{1,8})(?: \1){20,}|(?:mmmwwlli\S{0,12} ?|m{8,}lli ?|besbswy ?)+")
 
 
 def is_revision_line(text: str) -> bool:

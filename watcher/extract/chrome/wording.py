@@ -21,7 +21,7 @@ def remove_by_wording(outline: Outline) -> None:
     # Most elements only style their text, and the parser unwraps them far quicker than we could walk them.
     outline.body.strip_tags(":is(span, code, em, strong, b, i, font):not([style], [data-cfemail])").normalize()
     lines = lines_of(outline.body)
-    for rule in (_opening, _footer, _appended_sections, _controls, _last_headings):
+    for rule in (_font_probes, _opening, _footer, _appended_sections, _controls, _last_headings):
         for found, reason in rule(lines, outline):
             for line in found:
                 if not line.gone:
@@ -32,6 +32,11 @@ def remove_by_wording(outline: Outline) -> None:
 
 def _size(lines: Iterable[Line]) -> int:
     return sum(line.size for line in lines)
+
+
+def _font_probes(lines: list[Line], outline: Outline) -> Iterator[Finding]:
+    """Scripts append them to the body."""
+    yield [line for line in lines[-20:] if phrases.FONT_PROBE.fullmatch(line.text)], "font probe"
 
 
 def _opening(lines: list[Line], outline: Outline) -> Iterator[Finding]:

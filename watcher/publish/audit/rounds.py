@@ -18,7 +18,7 @@ _DIFFS_KEPT = 300
 
 def shown_part(audit: Audit, is_hidden: Callable[[str], bool]) -> Audit:
     """Without the findings on a hidden page, and those that give its address."""
-    shows = _showing(is_hidden)
+    shows = showing(is_hidden)
     return audit._replace(findings=tuple(filter(shows, audit.findings)))
 
 
@@ -27,7 +27,7 @@ def round_of(
 ) -> Round:
     before, after = ({each.key: each for each in audit.findings if each.kind in FAULTS} for audit in (old, new))
     is_news = is_shown and old.complete and new.complete and change.event not in ("baseline", "rebaselined")
-    fixed = {each.key for each in filter(_showing(is_hidden), news(old, new).fixed)} if is_news else set()
+    fixed = {each.key for each in filter(showing(is_hidden), news(old, new).fixed)} if is_news else set()
     went = [each for key, each in before.items() if key not in after]
     return Round(
         name=change.name if is_shown else "",
@@ -57,6 +57,6 @@ def page_news(edits: list[Edit], diff_of: Callable[[Edit], Diff]) -> list[PageNe
     ]
 
 
-def _showing(is_hidden: Callable[[str], bool]) -> Callable[[Finding], bool]:
+def showing(is_hidden: Callable[[str], bool]) -> Callable[[Finding], bool]:
     hides = cache(lambda text: text.startswith("http") and is_hidden(text.partition("#")[0]))
     return lambda finding: not (hides(finding.page) or hides(finding.subject) or hides(finding.detail))
