@@ -14,7 +14,7 @@ from watcher.fetch.politeness import REQUESTS_PER_HOST
 from watcher.fetch.replies import Failure
 from watcher.text import one_line
 
-THREADS = 96
+THREADS = 128
 # A host that was down gets at least this long to come back before the second pass.
 _RESPITE = 1.0
 
@@ -51,8 +51,7 @@ def check_in_threads(
                 finished(result)
 
     def one_pass(batch: list[Job], *, last: bool) -> None:
-        queues = map(deque, by_host(batch))
-        lanes = [queue for queue in queues for _ in range(min(len(queue), REQUESTS_PER_HOST))]
+        lanes = _lanes(batch)
         with ThreadPoolExecutor(THREADS) as pool:
             list(pool.map(drain, lanes, [last] * len(lanes)))
 
@@ -61,6 +60,15 @@ def check_in_threads(
         time.sleep(max(0.0, down[-1][1] + _RESPITE - time.monotonic()))
         tools.fetcher.http.forget_outages()
         one_pass([job for job, _ in down], last=True)
+
+
+def _lanes(jobs: list[Job]) -> list[deque[Job]]:
+    """Each host's queue, once for each thread that may serve it. A second thread helps less than another host's first."""
+    queues = map(deque, by_host(jobs))
+    ranked = [
+        (len(queue) / lane, queue) for queue in queues for lane in range(1, min(len(queue), REQUESTS_PER_HOST) + 1)
+    ]
+    return [queue for _, queue in sorted(ranked, key=lambda pair: -pair[0])]
 
 
 def _contained(job: Job, tools: Tools) -> Result:

@@ -1,5 +1,6 @@
 """The `watcher` command."""
 
+import gc
 import os
 import pkgutil
 import sys
@@ -57,6 +58,7 @@ def watcher(context: click.Context, root: Path, env_file: Path | None) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # Runs make many small objects and few cycles.
     try:
         watcher.main(prog_name="watcher")
     except WatcherError as error:
@@ -66,3 +68,5 @@ def main() -> None:
         place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes | Path) else ""
         complain(f"{place}{error.strerror or error}. Mend that and run again; nothing recorded is lost.")
         sys.exit(1)
+    finally:
+        gc.freeze()  # Spares the last collection, at exit.

@@ -6,8 +6,9 @@ from collections import Counter
 from watcher.compare.addresses import same_targets
 from watcher.compare.reduced import in_order, joined, reduced, unmarked
 
+_PICTURE = re.compile(r"!\[[^\]]*\]")
 _TARGET = re.compile(r"\]\([^)\s]*\)")
-_LONG_WORD = re.compile(r"[^\W\d_]{4,}")
+_WORD_AND_NEXT = re.compile(r"(?<![^\W\d_])(?=([^\W\d_]{4,}(?: [^\W\d_]+)?|[^\W\d_]+ [^\W\d_]{4,}))")
 
 
 def same_content(old: str, new: str) -> bool:
@@ -23,8 +24,11 @@ def same_content(old: str, new: str) -> bool:
 
 
 def words_gone(old: str, new: str) -> set[str]:
-    """The longer words of the old text that the lines in their place lack."""
-    was, now = (set(_LONG_WORD.findall(_TARGET.sub(" ", " ".join(lines)))) for lines in _differing(old, new))
+    """The pairs of words in the old text that the lines in their place lack."""
+    was, now = (
+        set(_WORD_AND_NEXT.findall(_TARGET.sub("\n", _PICTURE.sub("\n", "\n".join(lines)))))
+        for lines in _differing(old, new)
+    )
     return was - now
 
 

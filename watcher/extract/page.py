@@ -44,9 +44,12 @@ class Page:
         self._title = title.text if title else ""
         self._base_url = _base_url(tree, self.url)
 
-    def all_that_is_read(self) -> str:
+    def unspaced_text(self) -> str:
+        return "".join(self._tree.text.split())
+
+    def all_that_is_read(self) -> bytes:
         part = (not self.watch.select and self._tree.select_one("body")) or self._tree
-        return "\0".join([self.url, self._base_url, self._title, part.html])
+        return f"{self.url}\0{self._base_url}\0{self._title}\0".encode(errors="replace") + part.encode()
 
     @cached_property
     def stored(self) -> bytes:

@@ -44,7 +44,7 @@ class Reader:
         """Cheap. Two sources with the same digest give the same text under the same rules."""
         content = self._content
         if self._is_page:
-            return hashlib.sha256(self._page.all_that_is_read().encode()).hexdigest()[:32]
+            return hashlib.sha256(self._page.all_that_is_read()).hexdigest()[:32]
         about = f"{content.media_type} {content.charset} {content.url}\0"
         return hashlib.sha256(about.encode(errors="replace") + content.body).hexdigest()[:32]
 
@@ -80,8 +80,8 @@ class Reader:
 
     def may_hold(self, words: set[str]) -> bool:
         """Cheap, for a page that leaves chrome out: whether all these words are anywhere on it."""
-        text = self._page.all_that_is_read() if words else ""
-        return all(word in text for word in words)
+        text = self._page.unspaced_text() if words else ""
+        return all(each.replace(" ", "") in text for each in words)
 
     def text_with_chrome(self) -> str:
         """For a page that leaves chrome out: the text before that is done."""

@@ -20,7 +20,7 @@ from watcher.publish.index import FOLDER, Index
 from watcher.publish.urls import STORED_SOURCE
 from watcher.publish.workers import spread
 
-_PAGES_WORTH_PROCESSES = 600
+_PAGES_WORTH_PROCESSES = 100
 _SIGNATURE = re.compile(rb'<meta name="generator" content="watcher">|>watcher</generator>|^\{"generator":"watcher"')
 
 

@@ -18,13 +18,13 @@ _COUNTS = any_of(
     """
 )
 _NUMBER = re.compile(r"[(+]?\d[\d,. ]{0,12}[kKM万千]?\)?")
-_HINT = re.compile(
-    r"like|heart|clap|kudo|vote|react|thumb|favo|follow|reput|karma|starg|eye|view|count|num|comment", re.I
-)
+# The parser finds these far quicker than the pattern could go through every class.
+_HINTS = "like heart clap kudo vote react thumb favo follow reput karma starg eye view count num comment".split()
+_HINTED = ", ".join(f"[class*={hint} i]" for hint in _HINTS)
 
 
 def remove_counters(outline: Outline) -> None:
-    for element in outline.body.find_all(class_=_HINT):
+    for element in outline.body.select(_HINTED):
         if not any(_COUNTS.search(words_in(name)) for name in (element.attr("class") or "").split()):
             continue
         # An icon has no text of its own, and labels what stands beside it.
