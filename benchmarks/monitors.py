@@ -76,7 +76,7 @@ class Urlwatch:
         )
 
     def reported(self, timing):
-        return set(re.findall(r"CHANGED: (http://\S+)", timing.output))
+        return set(re.findall(r"CHANGED: .*(http://[\d.:/]+)", timing.output))
 
 
 class Webchanges(Urlwatch):

@@ -63,7 +63,7 @@ def check_in_threads(
 
 
 def _lanes(jobs: list[Job]) -> list[deque[Job]]:
-    """Each host's queue, once for each thread that may serve it. A second thread helps less than another host's first."""
+    """Each host's queue, once per thread that may serve it. A second thread helps less than another host's first."""
     queues = map(deque, by_host(jobs))
     ranked = [
         (len(queue) / lane, queue) for queue in queues for lane in range(1, min(len(queue), REQUESTS_PER_HOST) + 1)
