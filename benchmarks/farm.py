@@ -22,7 +22,7 @@ class Page:
 
     def _place_in_content(self, labels):
         """Where a word can be added: inside a run of words that the corpus marks as content."""
-        unseen = rb"(?is)<(script|style|head|noscript|template)\b.*?</\1>|<!--.*?-->|<[^>]*>"
+        unseen = rb"(?is)<(script|style|head|noscript|template)\b.*?</\1>|<!--.*?-->|<(?:=\"[^\"]*\"|[^>])*+>"
         visible = re.sub(unseen, lambda match: b"\0" * len(match[0]), self.html)
         for words in re.findall(r"(?:[a-z]+ ){6}", labels.get("main_content") or "")[:40]:
             if visible.count(words.encode()) == 1:

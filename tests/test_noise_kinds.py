@@ -33,6 +33,7 @@ CASES = {
         dates("3 May 2027", "5 May 2027", "7 May 2027"),
         dates("4 May 2027", "6 May 2027", "8 May 2027"),
     ),
+    "lead": ("changed", *(f"<h1>Tasks</h1><p>Join {count}+ people who plan with us.</p>" for count in (500, 900))),
     "probe": ("unchanged", "", f"<div>{'word ' * 200}</div><span>mmMwWLliI0fiflO&amp;1</span>"),
 }
 

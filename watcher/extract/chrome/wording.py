@@ -136,13 +136,14 @@ def _looks_like(part: Part, section: list[Line], prose_before: int) -> bool:
 
 def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
     """Single lines that say what to do on the site, or what all such sites say."""
-    for line in lines:
+    for before, line in zip([None, *lines], lines, strict=False):
         if line.in_data or line.size > 250 or line.rank == 1:
             continue
         label, reason = line.label, ""
+        is_lead = before is not None and before.rank == 1
         if _is_control(line, label):
             reason = Part.CONTROL
-        elif line.size < 130 and line.block.tag != "li" and phrases.APPEAL.match(label):
+        elif line.size < 130 and line.block.tag != "li" and not is_lead and phrases.APPEAL.match(label):
             reason = Part.PROMO
         elif line.size > 25 and phrases.is_small_print(label):
             reason = "small print"
