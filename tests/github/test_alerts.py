@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from tests.support.crawling import Crawled, links
 from tests.support.github import BOT, mentions, outside_code, unpaced
 from tests.support.web import Reply, page
@@ -62,6 +64,19 @@ def test_a_digest_mentions_its_readers_once_with_the_net_change(archive, web, gi
     comments = github.said_on(github.titled("Changes: a"))
     assert list(map(mentions, comments)) == [["ana-gh"], ["bo-gh"], ["ana-gh"], ["ana-gh"], ["bo-gh"]]
     assert "-The fee is one.\n+The fee is six." in comments[-1]
+
+
+@pytest.mark.parametrize("key", ["notify", "notify_daily"])
+def test_a_watch_that_leaves_a_digest_loses_and_repeats_nothing(archive, web, github, key):
+    def run(time, fee, key):
+        archive.configure(web.watch("a", page(f"The fee is {fee}."), **{key: "ana"}), top=PEOPLE)
+        archive.run(at=f"2027-02-{time}:00Z", patch=unpaced)
+
+    for time, fee in (("01T01", "one"), ("01T09", "one"), ("02T09", "two")):
+        run(time, fee, "notify_weekly")
+    for time in ("03T09", "04T09", "09T09"):
+        run(time, "two", key)
+    assert sum("+The fee is two." in comment for comment in github.said_on(github.titled("Changes: a"))) == 1
 
 
 def test_a_failing_watch_opens_one_issue_that_closes_on_recovery(archive, web, github):

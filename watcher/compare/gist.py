@@ -55,7 +55,7 @@ def _weight(row: Row) -> float:
         is_precise = len(_edits(row.spans)) <= 2 and len(text) <= 80
         has_figure = any(map(str.isdigit, text)) and not _DATE.search(text)
         return 10 + size + 20 * is_precise + 25 * has_figure
-    return 5 + size + 30 * (row.kind == "heading") + 4 * (row.op == "added")
+    return 5 + size + 30 * (row.kind == "heading" and any(map(str.isalpha, text))) + 4 * (row.op == "added")
 
 
 def _edits(spans: list[Span]) -> list[slice]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
+
+from watcher.compare.align import common, gaps
 
 _TOKEN = re.compile(r"\s+|[\u3040-\u30ff\u3400-\u9fff]|\]\(|[^\s\]\u3040-\u30ff\u3400-\u9fff]+|.")
 # Lines this alike are two states of one line. The higher bar is for a line that the old text has no match for.
@@ -88,9 +89,12 @@ class Volatility:
 
 
 def _stretches(old: list[str], new: list[str]) -> Iterator[tuple[bool, slice, slice]]:
-    for equal, group in groupby(Indel.opcodes(old, new), key=lambda code: code.tag == "equal"):
-        codes = list(group)
-        yield equal, slice(codes[0].src_start, codes[-1].src_end), slice(codes[0].dest_start, codes[-1].dest_end)
+    """Each stretch that differs, and each item that does not."""
+    for before, after, pair in gaps(common(old, new), len(old), len(new)):
+        if before or after:
+            yield False, slice(before.start, before.stop), slice(after.start, after.stop)
+        if pair:
+            yield True, slice(pair[0], pair[0] + 1), slice(pair[1], pair[1] + 1)
 
 
 def _closest(line: str, candidates: dict[int, str], alike: float) -> tuple[str, int] | None:

@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Mapping
 from functools import partial
 
+from msgspec.structs import replace
+
 from watcher.archive.history import History
-from watcher.archive.state import State
+from watcher.archive.state import Cursor, State
 from watcher.config.model import Config
 from watcher.github.environment import has_api
 from watcher.notify.report import Report
@@ -33,7 +35,23 @@ def targets(config: Config, history: History, state: State) -> list[Target]:
                 usual = (each for each, its in readers.items() if login in its.get(watch.id, ()))
                 readers[next(usual, "each")].setdefault(topic.name, []).append(login)
         carers[watch.id] = _logins(config, config.maintainers or sum(lists, ()))
+    _hand_over(state, readers)
     return [_target(frequency, its_readers, carers) for frequency, its_readers in readers.items()]
+
+
+def _hand_over(state: State, readers: Mapping[Frequency, Logins]) -> None:
+    """A topic that has left a digest goes on, at its new frequency, from where that digest had got to."""
+    keys = {frequency: _target(frequency, {}, {}).cursor_key(frequency) for frequency in FREQUENCIES}
+    for frequency, key in keys.items():
+        if not (old := state.cursors.get(key)) or not (left := old.topics - readers.get(frequency, {}).keys()):
+            continue
+        state.cursors[key] = replace(old, topics=old.topics - left, moves=old.moves + 1)
+        for topic in left:
+            if heir := next((each for each in FREQUENCIES if topic in readers.get(each, {})), None):
+                new = state.cursors.get(keys[heir], Cursor(old.change, old.time))
+                starts = new.starts | {topic: old.starts.get(topic, old.change)}
+                topics = new.topics if heir == "each" else new.topics | {topic}
+                state.cursors[keys[heir]] = replace(new, starts=starts, topics=topics, moves=new.moves + 1)
 
 
 def _target(frequency: Frequency, readers: Logins, carers: Logins) -> Target:
