@@ -109,3 +109,14 @@ def test_the_schema_takes_what_the_manual_shows():
 
 def test_the_projects_own_schema_is_current():
     assert (PROJECT / "watches.schema.json").read_text() == schema_text(), "Run `make schema`."
+
+
+def installed_from_a_folder():
+    from watcher.github import source
+
+    source._running_installation = lambda: ("file:///srv/watcher", COMMIT)
+
+
+def test_a_source_on_this_machine_is_pinned_and_named_as_a_step_to_do(archive):
+    assert "cannot reach that folder" in archive.watcher("init", patch=installed_from_a_folder).out
+    assert f"git+file:///srv/watcher@{COMMIT}" in (archive.root / ".github/actions/install/action.yml").read_text()

@@ -20,14 +20,20 @@ _EXAMPLE = "--from https://github.com/OWNER/watcher@COMMIT"
 
 def pinned_source(given: str | None) -> str:
     url, revision = _split(given) if given else _running_installation()
-    if not given and not (url := page_of_remote(url) or url).startswith("http"):
-        raise UsageError(f"This watcher comes from no address that a runner could reach. Add {_EXAMPLE}.")
+    url = url if given else page_of_remote(url) or (Path(url).as_uri() if url.startswith("/") else url)
     if not _URL.fullmatch(url):
         raise UsageError(f"The workflows install watcher from a git URL that needs no login. Write {_EXAMPLE}.")
     commit = revision.lower() if _COMMIT.fullmatch(revision.lower()) else remote_commit(url, revision or "HEAD")
     if not commit:
         raise UsageError(f"Could not find {revision or 'HEAD'!r} at {url}. Give a branch, a tag or a full commit.")
     return f"git+{url}@{commit}"
+
+
+def remaining_step(pinned: str) -> str | None:
+    """What to do about a source that only this machine has."""
+    if pinned.startswith("git+file:"):
+        return f"GitHub's runners cannot reach that folder. Before you push, run `watcher init --update {_EXAMPLE}`."
+    return None
 
 
 def _split(given: str) -> tuple[str, str]:

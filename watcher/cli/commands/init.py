@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from watcher.cli.output import quiet_option, say, styled
+from watcher.cli.output import quiet_option, say, show, styled
 
 _STEPS = """\
   1. Add a page:  watcher add https://example.org/terms
@@ -30,7 +30,7 @@ def command(root: Path, source: str | None, update: bool) -> None:
     """
     from watcher.archive.repository import Repository
     from watcher.github.scaffold import write_archive
-    from watcher.github.source import pinned_source
+    from watcher.github.source import pinned_source, remaining_step
 
     pinned = pinned_source(source)
     Repository.ensure(root)
@@ -40,5 +40,7 @@ def command(root: Path, source: str | None, update: bool) -> None:
     for path in kept:
         say(styled("kept   ", dim=True), path)
     say("\nThe workflows install ", styled(pinned, bold=True))
+    if step := remaining_step(pinned):
+        show(styled(step, "minor"))
     if not update:
         say(styled("\nWhat is left to do:\n", bold=True), _STEPS)
