@@ -173,3 +173,22 @@ def test_only_a_header_that_asks_for_another_document_starts_a_baseline(archive,
     archive.run()
     archive.configure(web.watch("a", Reply(page(*LONG[:3]), etag='"1"'), headers={header: "fr"}))
     assert archive.run() == {"a": outcome}
+
+
+def trust_304_twice():
+    from watcher.check import document
+
+    document._MOST_TRUSTED = 2
+
+
+def test_a_server_that_always_answers_304_hides_no_change_for_good(archive, web):
+    archive.configure(web.watch("a", Reply(page(*LONG[:2]), etag='"stuck"')))
+    archive.run()
+    web["/a"] = Reply(page(*LONG[:3]), etag='"stuck"')
+    assert [archive.run(patch=trust_304_twice)["a"] for _ in range(4)] == [
+        "unchanged",
+        "unchanged",
+        "changed",
+        "unchanged",
+    ]
+    assert web.requests[-1].status == 304

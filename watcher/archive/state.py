@@ -26,6 +26,8 @@ class Seen(Struct, frozen=True, kw_only=True, omit_defaults=True):
     validators: Validators = Validators()
     sha256: str = ""
     digest: str = ""
+    # How many replies in a row have been 304.
+    not_modified: int = 0
     # It has differed from one request to the next.
     unsteady: bool = False
     # The last check found most of its text missing, and waits for this one to agree.

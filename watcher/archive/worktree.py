@@ -15,6 +15,7 @@ from watcher.errors import UsageError, WatcherError
 from watcher.text import plural
 
 _OURS = b"watcher\0"
+_MOST_NAMED = 300
 _EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 
@@ -36,7 +37,7 @@ def move_branch(repository: Repository, old: str | None, new: str) -> None:
         repository.git("update-ref", "--create-reflog", "-m", "watcher", branch, new, writes=True)
         return
     changed = set(repository.git("diff-tree", "-r", "-z", "--name-only", old or _EMPTY_TREE, new).split("\0")) - {""}
-    paths = sorted({SNAPSHOTS if path.startswith(f"{SNAPSHOTS}/") else path for path in changed})
+    paths = _covering(changed)
     _take_index(repository, paths)
     try:
         for edit in _edited(repository, paths, untracked=True) if paths else ():
@@ -55,6 +56,13 @@ def finish_interrupted(repository: Repository) -> None:
         return
     before, *paths = os.fsdecode(note.removeprefix(_OURS)).split("\0")
     _follow(repository, paths if before != (repository.resolve("HEAD") or "") else [])
+
+
+def _covering(paths: set[str]) -> list[str]:
+    """The paths themselves while they are few, which spares git looking at every snapshot."""
+    if len(paths) <= _MOST_NAMED:
+        return sorted(paths)
+    return sorted({SNAPSHOTS if path.startswith(f"{SNAPSHOTS}/") else path for path in paths})
 
 
 def _index_lock(repository: Repository) -> Path:
@@ -91,7 +99,7 @@ def _follow(repository: Repository, paths: list[str]) -> None:
     if paths:
         # A path that an interrupted attempt already removed matches nothing, which `restore` refuses.
         known = repository.git("ls-files", "-z", "--with-tree=HEAD", "--", *paths).split("\0")
-        paths = sorted({SNAPSHOTS if path.startswith(f"{SNAPSHOTS}/") else path for path in known if path})
+        paths = _covering(set(known) - {""})
     if paths:
         command = ("restore", "--quiet", "--source=HEAD", "--staged", "--worktree", "--", *paths)
         repository.git(*command, writes=True, GIT_INDEX_FILE=str(copy))

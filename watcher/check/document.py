@@ -28,6 +28,8 @@ Fetch = Callable[[Validators | None], Reply]
 _SUSPICIOUS_SHARE, _SUSPICIOUS_LOSS = 0.4, 200
 _HELD = Failure("unreadable", "most of its text is suddenly missing", "It is announced if the next check agrees.")
 _CUT_OFF = Failure("unreadable", "the page stops before its end", "It is announced if the next check agrees.")
+# Some servers say "not modified" of a page that has changed, so after this many times in a row we look for ourselves.
+_MOST_TRUSTED = 30
 _NEW_RULES = "read anew under changed rules"
 
 
@@ -51,14 +53,14 @@ class Document:
 
     def examine(self, fetch: Fetch) -> Examined:
         known = self.seen if self.seen and self.seen.fingerprint == self.fingerprint else None
-        reply = fetch(known.validators if known else None)
+        reply = fetch(known.validators if known and known.not_modified < _MOST_TRUSTED else None)
         if isinstance(reply, Failure):
             return Examined(reply=reply, seen=self.seen)
         if isinstance(reply, NotModified):
-            return Examined(reply=reply, seen=known and replace(known, held=False))
+            return Examined(reply=reply, seen=known and replace(known, held=False, not_modified=known.not_modified + 1))
         sha256 = hashlib.sha256(reply.body).hexdigest()
         if known and known.sha256 == sha256:
-            return Examined(reply=reply, seen=replace(known, validators=reply.validators, held=False))
+            return Examined(reply=reply, seen=replace(known, validators=reply.validators, held=False, not_modified=0))
         with reading_turn:
             reader = reader_of(reply, self.watch)
             seen = Seen(
