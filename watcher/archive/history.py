@@ -16,6 +16,8 @@ from watcher.compare.diff import Diff
 
 # What recipients and feeds hear of.
 ANNOUNCED = ("new", "changed", "gone", "back")
+# Where comparison starts afresh.
+BASELINES = ("new", "baseline", "rebaselined")
 
 
 class Versions(NamedTuple):

@@ -53,11 +53,6 @@ class Diff:
                 section = row.new
         return hunks
 
-    def text_of(self, op: Op) -> str:
-        """Everything that was added, or removed, as plain text with one line per row."""
-        lines = (" ".join(span.text for span in row.spans if span.op == op) for row in self.changes)
-        return "\n".join(filter(None, lines))
-
     def telling(self) -> list[Row]:
         """Some of the changed rows, the most telling first."""
         return gist.telling(self.changes)

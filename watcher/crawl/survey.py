@@ -16,7 +16,7 @@ from watcher.crawl.memo import Link, Survey
 from watcher.crawl.urls import fold, is_web, origin_of, resolve, stem
 from watcher.extract import selectors
 from watcher.extract.kinds import Content
-from watcher.extract.links import unprotected
+from watcher.extract.links import PROTECTED_MAIL, unprotected
 from watcher.extract.values import Source
 from watcher.fetch.replies import Fetched
 from watcher.text import short_hash
@@ -39,7 +39,6 @@ _BY_PLACE: dict[tuple[str, str | None], What] = {
     **{(tag, "src"): "file" for tag in ("script", "audio", "video", "source", "track", "embed")},
 }
 _BY_RELATION: dict[str, What] = {"stylesheet": "file", "manifest": "file", "icon": "image", "next": "link"}
-_PROTECTED_MAIL = "/cdn-cgi/l/email-protection"
 _IN_MARKUP = "?&=%+/:;@,!$'()*[]# "
 
 
@@ -101,7 +100,7 @@ def _links(tree: Document, base: str, own_anchors: str) -> Iterator[Link]:
         if what is None:
             continue
         href, _, fragment = href.strip().partition("#")
-        if _PROTECTED_MAIL in href:
+        if PROTECTED_MAIL in href:
             href = f"mailto:{unprotected(fragment)}"
         if href[:7].lower() == "mailto:":
             yield from _mail_links(href[7:], _text_of(element))

@@ -20,7 +20,7 @@ _VISIT_PARAMETER = any_of(
 # These are also ordinary names, as in ?sid=12 or ?ref=v2.1, so their value must look random too.
 _AMBIGUOUS = frozenset(["sid", "ref", "policy", "session", "qid", "sess"])
 _PATH_SESSION = re.compile(r";(?:jsessionid|sid|phpsessid)=[^/?#]*|/\((?:[A-Z]\(\w+\))+\)", re.IGNORECASE)
-_PROTECTED_MAIL = "/cdn-cgi/l/email-protection"
+PROTECTED_MAIL = "/cdn-cgi/l/email-protection"
 _FILE_TYPES = frozenset(
     """
     pdf doc docx xls xlsx ppt pptx odt ods odp csv zip gz tgz bz2 xz zst 7z rar exe msi dmg pkg deb rpm apk iso jar whl
@@ -44,7 +44,7 @@ class Links:
         href = href.strip().replace("\n", "").replace("\t", "").replace("\r", "")
         if not href or href[0] == "#":
             return None
-        if _PROTECTED_MAIL in href:
+        if PROTECTED_MAIL in href:
             address = unprotected(href.partition("#")[2])
             return target(f"mailto:{address}") if address else None
         if not href.startswith(_ABSOLUTE):

@@ -18,7 +18,7 @@ from watcher.fetch import failures
 from watcher.fetch.redaction import Redactor
 from watcher.fetch.replies import Failure, Fetched, FetchError
 from watcher.fetch.request import MAX_BYTES
-from watcher.text import one_line
+from watcher.text import one_line, uncoloured
 
 # More at once would only make each miss its deadline.
 AT_ONCE = 8
@@ -26,7 +26,6 @@ _turns = threading.Semaphore(AT_ONCE)
 _SUPERVISOR = [sys.executable, "-I", "-S", str(Path(__file__).with_name("supervisor.py"))]
 _SHELLS = ("sh", "bash", "dash", "ksh", "zsh")
 _FIRST_ARGUMENT = re.compile(rb"\$1(?!\d)|\$\{1(:?\?[^}]*)?\}")
-_COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _ERROR_BYTES_KEPT, _ERROR_CHARACTERS_SHOWN = 1 << 16, 300
 _TOO_LARGE = failures.too_large(MAX_BYTES, "the command's output")
 
@@ -127,7 +126,7 @@ def _is_script_that_takes_a_file(command: str, root: Path) -> bool:
 
 
 def _end_of(errors: str) -> str:
-    text = one_line(_COLOURS.sub("", errors))
+    text = one_line(uncoloured(errors))
     if len(text) > _ERROR_CHARACTERS_SHOWN:
         text = "…" + text[-_ERROR_CHARACTERS_SHOWN:].split(" ", 1)[-1]
     return f": {text}" if text else ""

@@ -32,7 +32,8 @@ def post(url: str, title: str, drafts: list[list[str]]) -> None:
     try:
         import apprise
     except ImportError:
-        raise WatcherError("channels need Apprise. Install it with `pip install 'watcher-archive[chat]'`.") from None
+        advice = "Install watcher with its `chat` extra, as in `pip install '.[chat]'`."
+        raise WatcherError(f"channels need Apprise. {advice}") from None
     # Their warnings quote the URL, which is a secret.
     for name in ("apprise", "slixmpp", "asyncio"):
         logging.getLogger(name).addHandler(logging.NullHandler())

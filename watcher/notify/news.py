@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from watcher.archive.history import ANNOUNCED, Change
+from watcher.archive.history import ANNOUNCED, BASELINES, Change
 from watcher.archive.state import Cursor
 from watcher.config.crawl import Section
 from watcher.crawl.sections import section_of
@@ -20,7 +20,6 @@ from watcher.notify.topics import Catalogue, Topic, topics_of
 # More changes than this to one watch are a backlog, and are told as their net effect.
 _MOST_APART = 3
 # Comparing texts from both sides of one of these would show our change as the page's.
-_BASELINES = ("new", "rebaselined", "baseline")
 
 
 class Span(NamedTuple):
@@ -131,6 +130,6 @@ def _narrowed(change: Change, folders: set[str]) -> Change | None:
 def _net(changes: list[Change]) -> Iterator[list[Change]]:
     yield from [[change] for change in changes if change.event == "new"][-1:]
     yield from [[change] for change in changes if change.event in ("gone", "back")][-2:]
-    for _, between in groupby(changes, key=lambda change: change.event in _BASELINES):
+    for _, between in groupby(changes, key=lambda change: change.event in BASELINES):
         if group := [change for change in between if change.event == "changed"]:
             yield group

@@ -1,6 +1,6 @@
 """Follows one watch through its commits: its documents, its changes as the site tells them, and its blame."""
 
-from watcher.archive.history import Change, History, Versions
+from watcher.archive.history import BASELINES, Change, History, Versions
 from watcher.archive.layout import ABOUT, CONTENT, Blob, join
 from watcher.compare.diff import Diff
 from watcher.compare.lines import lines_of
@@ -25,7 +25,6 @@ from watcher.publish.visibility import Visibility
 from watcher.text import one_line, short_hash
 
 ACTIVE_WEEKS = 26
-_BASELINES = ("new", "baseline", "rebaselined")
 
 
 class Chronicle:
@@ -48,7 +47,7 @@ class Chronicle:
         was_sealed = self.card.is_sealed
         is_withheld = self._visibility.hides_change(self.watch_id, change.name)
         folders = sorted({path.rpartition("/")[0] for path in change.files if path.endswith((ABOUT, CONTENT))})
-        is_listed = not (is_withheld or change.event in _BASELINES)
+        is_listed = not (is_withheld or change.event in BASELINES)
         updates = [self._update(change, folder, is_listed) for folder in folders]
         edits = [edit for edit in updates if edit and edit.old != edit.new]
         if edits and not edits[0].folder:

@@ -16,9 +16,8 @@ def command(root: Path, name: str | None, limit: int | None, as_json: bool) -> N
 
     archive = Archive(root)
     history = archive.history
-    changes = (archive.changes_of(name) if name else history.newest(limit) if limit else history.after(None))[::-1][
-        :limit
-    ]
+    oldest_first = archive.changes_of(name) if name else history.newest(limit) if limit else history.after(None)
+    changes = oldest_first[::-1][:limit]
     if as_json:
         keys = ("name", "id", "outcome", "time", "summary", "commit")
         facts = ((each.name, each.watch_id, each.event, each.time, each.summary, each.commit) for each in changes)

@@ -6,8 +6,8 @@ from watcher.config.model import Watch
 from watcher.extract.kinds import Content
 from watcher.extract.markdown import paragraph
 from watcher.extract.values import Draft
+from watcher.text import uncoloured
 
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _ITEM = re.compile(r"\s*(?:[-*•▪◦–]|\(?\w{1,2}[.)])\s")
 _NOT_PROSE = re.compile(r"\S(?: {3}|\t)|[|={}]|^\W*\d+[-:/]\d")
 _SENTENCE_ENDS = tuple('.!?:。！？"”)')
@@ -16,7 +16,7 @@ _NARROWEST_WRAP = 30
 
 def read(content: Content, watch: Watch) -> Draft:
     # A program's lines are records, however much they look like prose.
-    return Draft(text_blocks(_COLOUR.sub("", content.text), unwrap=not watch.command))
+    return Draft(text_blocks(uncoloured(content.text), unwrap=not watch.command))
 
 
 def text_blocks(text: str, *, unwrap: bool = True) -> list[str]:
