@@ -17,7 +17,8 @@ from watcher.compare.diff import Diff
 # What recipients and feeds hear of.
 ANNOUNCED = ("new", "changed", "gone", "back")
 # Where comparison starts afresh.
-BASELINES = ("new", "baseline", "rebaselined")
+SILENT_BASELINES = ("baseline", "rebaselined")
+BASELINES = ("new", *SILENT_BASELINES)
 
 
 class Versions(NamedTuple):

@@ -18,12 +18,14 @@ if TYPE_CHECKING:
     from watcher.pipeline import Report, Run
 
 no_notify_option = click.option("--no-notify", is_flag=True, help="Leave mail for a later `watcher notify`.")
+local_option = click.option(
+    "--local", is_flag=True, help="Go ahead without pushing, though the archive is run elsewhere."
+)
 
 
 def run_options(command: Command) -> Command:
     push = click.option("--push", is_flag=True, help="Fetch first, and push the archive and its state.")
-    local = click.option("--local", is_flag=True, help="Go ahead without pushing, though the archive is run elsewhere.")
-    return push(local(json_option(quiet_option(command))))
+    return push(local_option(json_option(quiet_option(command))))
 
 
 def progress(results: "Iterator[Result]", count: int) -> "Iterable[Result]":

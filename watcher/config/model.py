@@ -107,6 +107,11 @@ class Watch(Audience, frozen=True, kw_only=True):
         return bool(self.sent_variables or _LOGIN.search(self.url) or any(map(_CREDENTIAL_HEADER.search, self.headers)))
 
     @property
+    def recipients(self) -> tuple[tuple[str, ...], ...]:
+        """By frequency, the fastest first."""
+        return self.notify, self.notify_daily, self.notify_weekly
+
+    @property
     def shown_url(self) -> str:
         """The URL as typed, without any login in it."""
         return _LOGIN.sub("", self.url, count=1)
@@ -140,6 +145,13 @@ class Config(Struct, frozen=True, kw_only=True):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    def hear_changes(self, watch: Watch) -> tuple[tuple[str, ...], ...]:
+        """Who hears of its changes at each frequency, the fastest first."""
+        return watch.recipients if any(watch.recipients) else (self.maintainers, (), ())
+
+    def hear_failures(self, watch: Watch) -> tuple[str, ...]:
+        return self.maintainers or sum(watch.recipients, ())
 
     def find(self, name: str) -> Watch:
         """The watch with this id or URL."""

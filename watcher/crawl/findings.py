@@ -83,6 +83,14 @@ def tidy_text(text: str) -> str:
     return one_line(tidy(text), _LONGEST_TEXT)
 
 
+def alike(findings: Iterable[Finding]) -> list[list[Finding]]:
+    """One fault in a shared menu is on every page, and is told once."""
+    groups: dict[tuple[str, str, str], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.kind, finding.what, finding.subject), []).append(finding)
+    return list(groups.values())
+
+
 def render_audit(audit: Audit) -> str:
     status = [] if audit.complete else [_UNFINISHED]
     lines = "\n".join(map(_line, sorted(audit.findings)))

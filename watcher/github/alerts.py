@@ -25,8 +25,8 @@ def targets(config: Config, history: History, state: State) -> list[Target]:
     readers: dict[Frequency, dict[str, list[str]]] = {"each": {}}
     carers: dict[str, list[str]] = {}
     for watch in config.watches:
-        lists, faster = (watch.notify, watch.notify_daily, watch.notify_weekly), set[str]()
-        for frequency, names in zip(FREQUENCIES, lists if any(lists) else [config.maintainers], strict=False):
+        faster = set[str]()
+        for frequency, names in zip(FREQUENCIES, config.hear_changes(watch), strict=True):
             if logins := [login for login in _logins(config, names) if login not in faster]:
                 readers.setdefault(frequency, {})[watch.id] = logins
                 faster.update(logins)
@@ -34,7 +34,7 @@ def targets(config: Config, history: History, state: State) -> list[Target]:
             for login in _logins(config, topic.section.owners) if topic.section else ():
                 usual = (each for each, its in readers.items() if login in its.get(watch.id, ()))
                 readers[next(usual, "each")].setdefault(topic.name, []).append(login)
-        carers[watch.id] = _logins(config, config.maintainers or sum(lists, ()))
+        carers[watch.id] = _logins(config, config.hear_failures(watch))
     _hand_over(state, readers)
     return [_target(frequency, its_readers, carers) for frequency, its_readers in readers.items()]
 

@@ -49,11 +49,10 @@ class Audience:
         for reader in self.named(*config.maintainers):
             reader.is_maintainer = True
         for watch in config.watches:
-            lists = (watch.notify, watch.notify_daily, watch.notify_weekly)
-            for frequency, names in zip(FREQUENCIES, lists if any(lists) else [config.maintainers], strict=False):
+            for frequency, names in zip(FREQUENCIES, config.hear_changes(watch), strict=True):
                 for reader in self.named(*names):
                     reader.follow(watch.id, frequency)
-            for reader in self.named(*(config.maintainers or sum(lists, ()))):
+            for reader in self.named(*config.hear_failures(watch)):
                 reader.hears_failures.add(watch.id)
             for topic in topics_of(watch):
                 for reader in self.named(*topic.section.owners) if topic.section else ():

@@ -7,11 +7,11 @@ from functools import cache, cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from watcher.archive.history import Change
+from watcher.archive.history import SILENT_BASELINES, Change
 from watcher.archive.layout import SNAPSHOTS, Blob, join
 from watcher.compare.unified import unified
 from watcher.config.crawl import Crawl, Section
-from watcher.crawl.findings import AUDIT, FAULTS, Audit, Finding, News, news, parse_audit, render_audit
+from watcher.crawl.findings import AUDIT, FAULTS, Audit, Finding, News, alike, news, parse_audit, render_audit
 from watcher.crawl.sections import divide
 from watcher.notify.topics import Catalogue, Topic
 from watcher.text import one_line, plural
@@ -116,7 +116,7 @@ class Audits:
         """The audit before and after each stretch of changes, and whether that stretch is passed over in silence."""
 
         def is_silent(change: Change) -> bool:
-            return change.event in ("rebaselined", "baseline") or (public and not self._catalogue.is_on_site(change))
+            return change.event in SILENT_BASELINES or (public and not self._catalogue.is_on_site(change))
 
         for silent, group in groupby(changes, key=is_silent):
             versions = [change.files[AUDIT] for change in group]
@@ -156,10 +156,7 @@ def _label(kind: str, what: str) -> str:
 
 def _faults(findings: Iterable[Finding]) -> list[Fault]:
     """Broken links come before HTML errors, and the widespread before the rare."""
-    groups: dict[tuple[str, str, str], list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault((finding.kind, finding.what, finding.subject), []).append(finding)
-    ordered = sorted(groups.values(), key=lambda group: (FAULTS.index(group[0].kind), -len(group)))
+    ordered = sorted(alike(findings), key=lambda group: (FAULTS.index(group[0].kind), -len(group)))
     return [
         Fault(
             _label(first.kind.capitalize(), first.what),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from watcher.archive.history import ANNOUNCED, BASELINES, Change
+from watcher.archive.history import ANNOUNCED, BASELINES, SILENT_BASELINES, Change
 from watcher.archive.state import Cursor
 from watcher.config.crawl import Section
 from watcher.crawl.sections import section_of
@@ -96,7 +96,7 @@ class News:
 
     def _in_section(self, change: Change, topic: Topic) -> Change | None:
         if change.event != "changed":
-            return change if change.event in ("rebaselined", "baseline") else None
+            return change if change.event in SILENT_BASELINES else None
         if (key := (change.watch_id, change.name)) not in self._folders:
             assert topic.watch.crawl
             folders = self._folders[key] = {}

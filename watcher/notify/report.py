@@ -125,11 +125,6 @@ class Item:
     def page(self) -> Part | None:
         return next((part for part in self.parts[:1] if not part.folder), None)
 
-    @property
-    def diff(self) -> Diff | None:
-        """Of the watch's own page."""
-        return self.page.diff if self.page else None
-
     @cached_property
     def summary(self) -> str:
         summary = self.change.summary

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from watcher.cli.output import Command, json_option, quiet_option, say, show, show_json, show_table, styled
+from watcher.cli.running import local_option
 from watcher.errors import UsageError
 from watcher.text import plural
 
@@ -17,8 +18,7 @@ if TYPE_CHECKING:
 
 def _editing_options(command: Command) -> Command:
     push = click.option("--push", is_flag=True, help="Fetch first, and push the change.")
-    local = click.option("--local", is_flag=True, help="Go ahead without pushing, though the archive is run elsewhere.")
-    return push(local(quiet_option(command)))
+    return push(local_option(quiet_option(command)))
 
 
 @click.group("subscribers", invoke_without_command=True)

@@ -1,13 +1,13 @@
 """Reads other tools' files and values, which nothing has checked, with messages that show none of their contents."""
 
-import json
 import re
 from email.utils import getaddresses
 from pathlib import Path
 from typing import Any
 
+from watcher.config import load
 from watcher.config.keys import Invalid
-from watcher.config.load import MAX_BYTES
+from watcher.config.load import MAX_BYTES, ConfigError
 from watcher.errors import UsageError
 
 
@@ -21,10 +21,10 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(data: bytes, name: str) -> str:
     try:
-        return re.sub(r"\r\n?", "\n", data.decode(json.detect_encoding(data)))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise UsageError(f"{name}:{line}: this line is not UTF-8. Save the file as UTF-8.") from None
+        return re.sub(r"\r\n?", "\n", load.decode(data))
+    except ConfigError as error:
+        [problem] = error.problems
+        raise UsageError(f"{name}:{problem.line}: {problem.message}") from None
 
 
 def read_text(path: Path) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from watcher.config.crawl import Crawl, Section
-from watcher.crawl.findings import FAULTS, Finding
+from watcher.crawl.findings import FAULTS, Finding, alike
 from watcher.crawl.sections import divide, section_of
 from watcher.publish.records import PageNews, Round
 
@@ -106,8 +106,5 @@ def shares_of(crawl: Crawl, findings: Iterable[Finding], pages: Iterable[str], r
 
 
 def by_subject(findings: Iterable[Finding]) -> list[list[Finding]]:
-    """One fault in a shared menu is on every page, and is told once. The widespread come first."""
-    groups: dict[tuple[str, str, str], list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault((finding.kind, finding.what, finding.subject), []).append(finding)
-    return sorted(groups.values(), key=lambda group: (-len(group), group[0].page, group[0].subject))
+    """The widespread come first."""
+    return sorted(alike(findings), key=lambda group: (-len(group), group[0].page, group[0].subject))

@@ -6,7 +6,7 @@ Rounds know nothing of `sections` and `accept`, so an edit to those needs no new
 from collections.abc import Callable
 from functools import cache
 
-from watcher.archive.history import Change
+from watcher.archive.history import SILENT_BASELINES, Change
 from watcher.compare.diff import Diff
 from watcher.crawl.findings import FAULTS, Audit, Finding, news
 from watcher.publish.digest import document_for_feed
@@ -26,7 +26,7 @@ def round_of(
     change: Change, old: Audit, new: Audit, is_hidden: Callable[[str], bool], *, is_shown: bool, pages: list[PageNews]
 ) -> Round:
     before, after = ({each.key: each for each in audit.findings if each.kind in FAULTS} for audit in (old, new))
-    is_news = is_shown and old.complete and new.complete and change.event not in ("baseline", "rebaselined")
+    is_news = is_shown and old.complete and new.complete and change.event not in SILENT_BASELINES
     fixed = {each.key for each in filter(showing(is_hidden), news(old, new).fixed)} if is_news else set()
     went = [each for key, each in before.items() if key not in after]
     return Round(
