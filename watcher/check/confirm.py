@@ -10,7 +10,7 @@ from watcher.extract.values import Reading
 from watcher.fetch.replies import Fetched, Reply
 
 # A page that varies may agree with itself by chance, so it is asked more often than once.
-_REPEATS_IF_UNSTEADY = 5
+REPEATS_IF_UNSTEADY = 5
 
 
 class Confirmed(NamedTuple):
@@ -32,7 +32,7 @@ def confirm(
     old, new = texts
     steady = new
     repeats: list[str] = []
-    while len(repeats) < (_REPEATS_IF_UNSTEADY if was_unsteady or set(repeats) - {new} else 1):
+    while len(repeats) < (REPEATS_IF_UNSTEADY if was_unsteady or set(repeats) - {new} else 1):
         reply = fetch()
         if not isinstance(reply, Fetched):
             break

@@ -1,7 +1,7 @@
 """Checks one document of a watch against its snapshot, doing the cheapest sufficient test first."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from msgspec.structs import replace
@@ -33,6 +33,14 @@ _MOST_TRUSTED = 30
 _NEW_RULES = "read anew under changed rules"
 
 
+def trusted_validators(known: Seen | None) -> Validators | None:
+    return known.validators if known and known.not_modified < _MOST_TRUSTED else None
+
+
+def after_not_modified(known: Seen | None) -> Seen | None:
+    return known and replace(known, held=False, not_modified=known.not_modified + 1)
+
+
 class Document:
     """The watch's own page or, given a `url`, a page or file that belongs to it."""
 
@@ -53,11 +61,11 @@ class Document:
 
     def examine(self, fetch: Fetch) -> Examined:
         known = self.seen if self.seen and self.seen.fingerprint == self.fingerprint else None
-        reply = fetch(known.validators if known and known.not_modified < _MOST_TRUSTED else None)
+        reply = fetch(trusted_validators(known))
         if isinstance(reply, Failure):
             return Examined(reply=reply, seen=self.seen)
         if isinstance(reply, NotModified):
-            return Examined(reply=reply, seen=known and replace(known, held=False, not_modified=known.not_modified + 1))
+            return Examined(reply=reply, seen=after_not_modified(known))
         sha256 = hashlib.sha256(reply.body).hexdigest()
         if known and known.sha256 == sha256:
             return Examined(reply=reply, seen=replace(known, validators=reply.validators, held=False, not_modified=0))
@@ -105,9 +113,18 @@ class Document:
             if is_noise(watch, snapshot.text, reading.text, partial(snapshot.reader, watch), reader):
                 return recorded(self._rebaselined(reading, about)) if new_rules else recorded()
 
-        noise_alone = partial(is_noise, watch, snapshot.text, old=lambda: None, new=reader)
-        texts = (snapshot.text, reading.text)
-        steady, unsteady = confirm(watch, reply, partial(fetch, None), texts, noise_alone, was_unsteady=seen.unsteady)
+        if seen.sha256 in reading.text and self.about.sha256 in snapshot.text:  # Both are known by their hash alone.
+            from watcher.check.binary import Copy, is_borne_out
+
+            old, first = Copy(self.about.sha256, self.about.size, snapshot.source()), Copy.of(reply.body)
+            if first.holds_the_same_as(old):
+                return recorded(*before)
+            is_changed = is_borne_out(old, first, map(Copy.of, _bodies(fetch, reply.content_type)))
+            steady, unsteady = reading.text if is_changed else None, seen.unsteady
+        else:
+            noise_alone = partial(is_noise, watch, snapshot.text, old=lambda: None, new=reader)
+            again, texts = partial(fetch, None), (snapshot.text, reading.text)
+            steady, unsteady = confirm(watch, reply, again, texts, noise_alone, was_unsteady=seen.unsteady)
         seen = replace(seen, unsteady=unsteady)
         if steady is None:
             # It may be a real change that has not reached every server yet, so this reply must not count as known.
@@ -167,3 +184,9 @@ class Document:
             request=self.request,
             private=self.watch.is_private,
         )
+
+
+def _bodies(fetch: Fetch, content_type: str) -> Iterator[bytes]:
+    """Of one fetch after another, until one fails or gives something else, such as an error page."""
+    while isinstance(reply := fetch(None), Fetched) and reply.body and reply.content_type == content_type:
+        yield reply.body

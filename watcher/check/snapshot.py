@@ -36,6 +36,10 @@ class Snapshot:
         except MissingBlob:  # A shallow clone whose run state is lost. When in doubt, announce.
             return ""
 
+    def source(self) -> bytes | None:
+        blob = self.files.get(self.about.source or "") if self.about else None
+        return self.blobs.read(blob) if blob else None
+
     def reader(self, watch: Watch) -> Reader | None:
         source = self.files.get(self.about.source or "") if self.about else None
         return stored_reader(self.blobs, self.about, source, watch)

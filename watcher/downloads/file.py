@@ -1,13 +1,16 @@
 """Checks one linked file against what its folder holds: by its text where it has any, and otherwise by its hash."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
+from contextlib import closing
+from itertools import chain
 
 from msgspec.structs import replace
 
 from watcher.archive.layout import ABOUT, CONTENT, FORMAT, About, Blob, encode_about
 from watcher.archive.state import Seen
-from watcher.check.document import Document
+from watcher.check.binary import Copy, is_borne_out
+from watcher.check.document import Document, after_not_modified, trusted_validators
 from watcher.check.snapshot import Snapshot
 from watcher.check.values import Examined, Tools, Version
 from watcher.config.model import Watch
@@ -56,11 +59,13 @@ class LinkedFile:
 
     def _examine(self, seen: Seen | None) -> Examined:
         known = seen if seen and seen.fingerprint in (_BY_HASH, self.document.fingerprint) else None
-        with download(self.tools, self.watch, self.link.url, known.validators if known else None) as transfer:
-            if isinstance(transfer, NotModified | Failure):
+        with download(self.tools, self.watch, self.link.url, trusted_validators(known)) as transfer:
+            if isinstance(transfer, Failure):
                 return Examined(reply=transfer, seen=seen)
+            if isinstance(transfer, NotModified):
+                return Examined(reply=transfer, seen=after_not_modified(known))
             if known and known.sha256 == transfer.sha256:
-                seen = replace(known, validators=transfer.reply.validators, held=False)
+                seen = replace(known, validators=transfer.reply.validators, held=False, not_modified=0)
                 return Examined(reply=transfer.reply, seen=seen)
             if transfer.is_message_in_place_of(self.link.name, self.snapshot.about):
                 return Examined(reply=_A_MESSAGE, seen=seen)
@@ -123,15 +128,29 @@ class LinkedFile:
         about = replace(about, pattern=self.pattern, title=self._title(reply))
         return replace(version, files=self._files(about, snapshot.files[CONTENT], source))
 
-    def _confirmed_by_hash(self, first: Transfer) -> Examined:
-        """A reply without a length may be cut off unnoticed, and a mirror may lag, so a change needs a second look."""
-        old = self.snapshot.about
-        if not old or old.sha256 == first.sha256 or first.size > LARGEST_IN_GIT:
-            return self._by_hash(first)
-        with download(self.tools, self.watch, self.link.url, None) as second:
-            if not isinstance(second, Transfer) or second.is_message_in_place_of(self.link.name, old):
-                return self._by_hash(first)
-            return self._by_hash(second if second.sha256 == old.sha256 or second.size > first.size else first)
+    def _confirmed_by_hash(self, transfer: Transfer) -> Examined:
+        about = self.snapshot.about
+        if not about or about.sha256 == transfer.sha256:
+            return self._by_hash(transfer)
+        old, first = Copy(about.sha256, about.size, self.snapshot.source()), _copy(transfer)
+        if first.holds_the_same_as(old):
+            return Examined(reply=transfer.reply, seen=_seen(self.snapshot.files[ABOUT], transfer))
+        with closing(self._repeats()) as repeats:
+            second = next(repeats, None)
+            if second and first.is_start_of(_copy(second)):
+                return self._by_hash(second)
+            if is_borne_out(old, first, map(_copy, chain([second] if second else [], repeats))):
+                return self._by_hash(transfer)
+        # It may be a real change that has not reached every mirror yet, so this reply must not count as known.
+        return Examined(reply=transfer.reply, seen=None)
+
+    def _repeats(self) -> Generator[Transfer, None, None]:
+        """One download after another, until one fails. Each is on disk until the next is asked for."""
+        while True:
+            with download(self.tools, self.watch, self.link.url, None) as each:
+                if not isinstance(each, Transfer) or each.is_message_in_place_of(self.link.name, self.snapshot.about):
+                    return
+                yield each
 
     def _by_hash(self, transfer: Transfer, *, is_secret: bool = False) -> Examined:
         reply, old = transfer.reply, self.snapshot.about
@@ -144,8 +163,7 @@ class LinkedFile:
             event = "changed" if old else "rebaselined" if self.snapshot.files else "new"
             versions = (Version(event, "", self._stored_by_hash(transfer, in_git)),)  # type: ignore[arg-type]
         about = versions[0].files[ABOUT] if versions else self.snapshot.files[ABOUT]
-        seen = Seen(about=about or "", fingerprint=_BY_HASH, validators=reply.validators, sha256=transfer.sha256)
-        return Examined(reply=reply, seen=seen, versions=versions)
+        return Examined(reply=reply, seen=_seen(about or "", transfer), versions=versions)
 
     def _stored_by_hash(self, transfer: Transfer, in_git: bool) -> dict[str, Blob | None]:
         reply, name, source = transfer.reply, self._name(transfer.reply), None
@@ -187,3 +205,11 @@ class LinkedFile:
 
     def _name(self, reply: Fetched) -> str:
         return safe_name(self._title(reply))
+
+
+def _seen(about: Blob, transfer: Transfer) -> Seen:
+    return Seen(about=about, fingerprint=_BY_HASH, validators=transfer.reply.validators, sha256=transfer.sha256)
+
+
+def _copy(transfer: Transfer) -> Copy:
+    return Copy(transfer.sha256, transfer.size, transfer.in_memory().body if transfer.size <= LARGEST_IN_GIT else None)
