@@ -8,7 +8,9 @@ from urllib.parse import parse_qs, quote, quote_plus, urlsplit
 
 import pytest
 
-from tests.support.web import page, redirect
+from tests.support.archive import text_part
+from tests.support.files import lettering, pdf_of, tarball_of, zip_of
+from tests.support.web import Reply, page, redirect
 from watcher.config.secrets import expand_body, expand_url
 from watcher.fetch.redaction import Redactor
 
@@ -86,3 +88,54 @@ def test_any_mix_of_escapes_is_hidden(monkeypatch):
         monkeypatch.setenv("WATCH_X", secret)
         echoed = "".join(each if each in "kab1z" else chance.choice(escapes)(each) for each in secret)
         assert Redactor(["WATCH_X"]).text(f"({echoed})") == "(${WATCH_X})", secret
+
+
+TOKEN = "sw0rdfish-4711-sw0rdfish"
+# Each takes a price and the number of the run. No search of their bytes finds the token.
+WITH_TEXT = {
+    "pdf": lambda price, run: pdf_of(lettering(f"Tea costs {price} euros.", f"Your key is {TOKEN}.")),
+    "wrapped.pdf": lambda price, run: pdf_of(
+        lettering(f"Tea costs {price} euros for {TOKEN[:10]}", TOKEN[10:12], TOKEN[12:])
+    ),
+    "txt": lambda price, run: f"Tea costs {price} euros.\nYour key is {TOKEN}.".encode("utf-16"),
+    "html": lambda price, run: page(f"Tea costs {price} euros.", f"Your key is s<b>{TOKEN[1:]}</b>.").encode(),
+}
+WITHOUT_TEXT = {
+    "zip": lambda price, run: zip_of({"inner.zip": zip_of({"a.txt": f"{price} {TOKEN} " * 9})}, 2020 + run),
+    "tar.gz": lambda price, run: tarball_of({"a.txt": f"{price} {TOKEN}"}),
+    "xls": lambda price, run: f"\0{price} {TOKEN}".encode("utf-16-le"),
+    "form.html": lambda price, run: page(f"Tea costs {price} euros.", f'<input value="&#115;{TOKEN[1:]}">').encode(),
+}
+
+
+@pytest.mark.parametrize("keys", [{}, {"ignore": "Your key.*"}, {"download": "file.*"}])
+def test_a_secret_that_only_reading_brings_out_is_hidden_and_its_file_is_not_kept(archive, web, keys):
+    makers, prices = WITH_TEXT | WITHOUT_TEXT, []
+    watches = []
+    for kind, make in makers.items():
+        web[f"/file.{kind}"] = lambda _, make=make: Reply(make(prices[-1], len(prices)), content_type="")
+        watch = web.watch(kind, page(f'<p>Get <a href="/file.{kind}">the prices</a>.</p>'), **keys)
+        watch |= {} if "download" in keys else {"url": web.url(f"/file.{kind}")}
+        watches.append(watch | {"headers": {"X-Key": "${WATCH_KEY}"}, "private": False, "notify": "ana@example.org"})
+    archive.configure(*watches)
+    archive.env["WATCH_KEY"] = TOKEN
+    for price, outcome in [(3, "new"), (3, "unchanged"), (4, "changed")]:
+        prices.append(price)
+        assert archive.run() == dict.fromkeys(makers, outcome)
+    mail = "".join(map(text_part, archive.take_outbox()))
+    said = archive.git("log", "--all", "--patch") + archive.published() + mail + archive.watcher("preview").out
+    assert "w0rdfish" not in said and mail.count("[-3-]{+4+}") == len(WITH_TEXT) + 1
+    for kind in makers:
+        folder = f"{kind}/files/file.{kind}" if "download" in keys else kind
+        kept = {path.name for path in (archive.root / "snapshots" / folder).iterdir()}
+        assert kept == {"about.json", "content.md"} and archive.about(folder)["source"] is None
+    assert len(list(archive.root.glob("large-files/*/files/*/*"))) == len(makers) * ("download" in keys)
+
+
+def test_a_secret_in_a_commands_pdf_or_in_the_text_of_a_broken_link_is_hidden(archive, web):
+    (archive.root / "a.pdf").write_bytes(WITH_TEXT["pdf"](3, 0))
+    crawled = web.watch("site", page(f'<p>See <a href="/gone">s<b>{TOKEN[1:]}</b></a>.</p>'), crawl=True)
+    archive.configure({"id": "a", "command": "cat a.pdf"}, crawled | {"headers": {"X-Key": "${WATCH_KEY}"}})
+    archive.run(env={"WATCH_KEY": TOKEN})
+    log = archive.git("log", "--patch", "--text")
+    assert "w0rdfish" not in log and "broken: link" in log and archive.about("a")["source"] is None

@@ -51,6 +51,8 @@ class About(Struct, frozen=True, kw_only=True, omit_defaults=True):
     announced: Blob | None = None
     # The `download` pattern that found it.
     pattern: str | None = None
+    # For a file without text that a secret keeps out of git: the SHA-256 of what it holds.
+    unpacked: str | None = None
 
 
 def encode_about(about: About) -> bytes:

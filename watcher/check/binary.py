@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
 
+from watcher.archive.layout import About
 from watcher.check.confirm import REPEATS_IF_UNSTEADY
-from watcher.check.containers import essence
 
 # A stamp is wider than the part of it that moves between two requests, and a counter gains a digit now and then.
 _STAMP_BYTES, _STAMP_GROWTH = 32, 2
@@ -17,10 +17,14 @@ _DRIFT = 1000
 
 
 class Copy:
-    """A file as stored or fetched. Without its bytes, only its hash and size can be compared."""
+    """A file as stored or fetched. Without its bytes, only its hashes and size can be compared."""
 
-    def __init__(self, sha256: str, size: int, data: bytes | None) -> None:
-        self.sha256, self.size, self.data = sha256, size, data
+    def __init__(self, sha256: str, size: int, data: bytes | None, unpacked: str | None = None) -> None:
+        self.sha256, self.size, self.data, self._unpacked = sha256, size, data, unpacked
+
+    @classmethod
+    def stored(cls, about: About, source: bytes | None) -> "Copy":
+        return cls(about.sha256, about.size, source, about.unpacked)
 
     @classmethod
     def of(cls, data: bytes) -> "Copy":
@@ -28,10 +32,16 @@ class Copy:
 
     @cached_property
     def content(self) -> bytes | None:
+        from watcher.check.containers import essence
+
         return self.data and essence(self.data)
 
+    @cached_property
+    def unpacked(self) -> str | None:
+        return hashlib.sha256(self.content).hexdigest() if self.content else self._unpacked
+
     def holds_the_same_as(self, other: "Copy") -> bool:
-        return self.sha256 == other.sha256 or bool(self.data and other.data and self.content == other.content)
+        return self.sha256 == other.sha256 or bool(self.unpacked and self.unpacked == other.unpacked)
 
     def is_start_of(self, other: "Copy") -> bool:
         """A reply without a length may be cut off unnoticed."""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from watcher.archive.layout import ABOUT, CONTENT, FORMAT, About, Blob
 from watcher.archive.state import Seen
+from watcher.check.binary import Copy, is_borne_out
 from watcher.check.confirm import confirm
 from watcher.check.fingerprints import request_fingerprint
 from watcher.check.noise import is_noise
@@ -114,9 +115,7 @@ class Document:
                 return recorded(self._rebaselined(reading, about)) if new_rules else recorded()
 
         if seen.sha256 in reading.text and self.about.sha256 in snapshot.text:  # Both are known by their hash alone.
-            from watcher.check.binary import Copy, is_borne_out
-
-            old, first = Copy(self.about.sha256, self.about.size, snapshot.source()), Copy.of(reply.body)
+            old, first = Copy.stored(self.about, snapshot.source()), Copy.of(reply.body)
             if first.holds_the_same_as(old):
                 return recorded(*before)
             is_changed = is_borne_out(old, first, map(Copy.of, _bodies(fetch, reply.content_type)))
@@ -183,6 +182,7 @@ class Document:
             fingerprint=self.rules,
             request=self.request,
             private=self.watch.is_private,
+            unpacked=Copy.of(reply.body).unpacked if not reading.source and sha256 in reading.text else None,
         )
 
 

@@ -4,6 +4,7 @@ import threading
 
 from watcher.archive.blobs import Blobs
 from watcher.archive.layout import About, Blob
+from watcher.check.secrets import RedactingReader
 from watcher.config.model import Watch
 from watcher.extract.read import Reader
 from watcher.extract.values import Source, Unreadable
@@ -14,13 +15,13 @@ reading_turn = threading.RLock()
 
 
 def reader_of(reply: Fetched, watch: Watch) -> Reader:
-    return Reader(Source(reply.body, reply.final_url, reply.content_type), watch)
+    return RedactingReader(Source(reply.body, reply.final_url, reply.content_type), watch)
 
 
 def stored_reader(blobs: Blobs, about: About | None, source: Blob | None, watch: Watch) -> Reader | None:
     if not (about and source):
         return None
-    return Reader(Source(blobs.read(source), about.final_url, about.source_type), watch)
+    return RedactingReader(Source(blobs.read(source), about.final_url, about.source_type), watch)
 
 
 def failure_of(unreadable: Unreadable) -> Failure:

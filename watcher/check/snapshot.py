@@ -46,14 +46,11 @@ class Snapshot:
 
     def files_for(self, reading: Reading, about: About) -> dict[str, Blob | None]:
         """Write a reading, and return what must change in the document's folder."""
-        write, name = self.blobs.write, f"source.{reading.extension}"
+        write, name = self.blobs.write, f"source.{reading.extension}" if reading.source else None
         about = replace(about, source=name, source_type=reading.source_type)
-        outdated: dict[str, Blob | None] = {old: None for old in self.files if old.startswith("source.")}
-        return outdated | {
-            CONTENT: write(reading.text.encode()),
-            name: write(reading.source),
-            ABOUT: write(encode_about(about)),
-        }
+        files: dict[str, Blob | None] = {old: None for old in self.files if old.startswith("source.")}
+        files |= {name: write(reading.source)} if name else {}
+        return files | {CONTENT: write(reading.text.encode()), ABOUT: write(encode_about(about))}
 
     def after(self, files: Mapping[str, Blob | None]) -> "Snapshot":
         return Snapshot({name: blob for name, blob in {**self.files, **files}.items() if blob}, self.blobs)

@@ -18,6 +18,7 @@ from watcher.crawl.scope import Scope
 from watcher.crawl.survey import survey, survey_rules
 from watcher.crawl.urls import stem
 from watcher.fetch.replies import Failure, Fetched, NotModified, Reply, Validators
+from watcher.fetch.secrets import redactor_for
 
 _ELSEWHERE = Failure("other", "it leads to another page")
 
@@ -86,7 +87,10 @@ class Visitor:
         if not isinstance(reply, Fetched) or self._has_surveyed(page, hashlib.sha256(reply.body).hexdigest()):
             return None
         with reading_turn:
-            return survey(reply, self.require)
+            found = survey(reply, self.require)
+        if found and (redactor := redactor_for(self.watch)):
+            return found[0], [replace(link, text=redactor.prose(link.text)) for link in found[1]]
+        return found
 
     def start(self, page: Page, examined: Examined) -> tuple[Survey, list[Link]] | None:
         """The watch's own page has been fetched already, but a 304 is of no use if its links are not known."""

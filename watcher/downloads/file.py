@@ -11,6 +11,8 @@ from watcher.archive.layout import ABOUT, CONTENT, FORMAT, About, Blob, encode_a
 from watcher.archive.state import Seen
 from watcher.check.binary import Copy, is_borne_out
 from watcher.check.document import Document, after_not_modified, trusted_validators
+from watcher.check.reading import reading_turn
+from watcher.check.secrets import holds_secret
 from watcher.check.snapshot import Snapshot
 from watcher.check.values import Examined, Tools, Version
 from watcher.config.model import Watch
@@ -19,6 +21,7 @@ from watcher.downloads.names import safe_name
 from watcher.downloads.store import Store
 from watcher.downloads.transfer import Transfer, download
 from watcher.extract.markdown import escape
+from watcher.extract.values import Source
 from watcher.fetch.replies import Failure, Fetched, NotModified, Reply
 from watcher.fetch.secrets import redactor_for
 from watcher.text import one_line
@@ -83,16 +86,12 @@ class LinkedFile:
                 return None
             seen = seen or Seen(about=self.snapshot.files.get(ABOUT, ""), fingerprint="")
             return replace(examined, seen=replace(seen, held=True))
-        redactor = redactor_for(self.watch)
-        texts = (self.snapshot.after(version.files).text for version in examined.versions)
-        if any(redactor.text(text) != text for text in texts):
-            return self._by_hash(transfer, is_secret=True)
-        versions = [self._with_original(version, first) for version in examined.versions]
+        versions = [self._with_original(version, transfer, first) for version in examined.versions]
         assert examined.seen
         if not versions and old and self._is_other_copy(transfer, examined.seen, old):
             about = replace(old, sha256=examined.seen.sha256, size=len(first.body), fetched=self.tools.now)
             same_text = {ABOUT: self.tools.blobs.write(encode_about(about))}
-            versions = [self._with_original(Version("minor", "", same_text, announced=old.announced), first)]
+            versions = [self._with_original(Version("minor", "", same_text, announced=old.announced), transfer, first)]
         newest = versions[-1].files[ABOUT] if versions else None
         seen = replace(examined.seen, about=newest or examined.seen.about)
         return Examined(reply=transfer.reply, seen=seen, versions=tuple(versions))
@@ -112,15 +111,21 @@ class LinkedFile:
         reply = transfer.in_memory()
         return replace(reply, body=redactor_for(self.watch).data(reply.body))
 
-    def _with_original(self, version: Version, reply: Fetched) -> Version:
+    def _with_original(self, version: Version, transfer: Transfer, reply: Fetched) -> Version:
         """A page's snapshot keeps a trimmed source. A download keeps the file itself, under its own name."""
         snapshot, old = self.snapshot.after(version.files), self.snapshot.about
         about = snapshot.about
         assert about
+        source = None
         if about.sha256 == hashlib.sha256(reply.body).hexdigest():
             about = replace(about, url=self.link.url, source=self._name(reply), source_type=reply.content_type)
-            source: Blob | None = self.tools.blobs.write(reply.body)
-            self.bytes_recorded += len(reply.body)
+            if not self._holds_secret(transfer.in_memory() if transfer.content.kind == "pdf" else reply):
+                source = self.tools.blobs.write(reply.body)
+                self.bytes_recorded += len(reply.body)
+            else:
+                about = replace(about, source=None)
+                if self.store:
+                    self.store.put(self.folder, self._name(reply), transfer.file)
         else:
             assert old
             about = replace(about, source=old.source, source_type=old.source_type)
@@ -128,11 +133,16 @@ class LinkedFile:
         about = replace(about, pattern=self.pattern, title=self._title(reply))
         return replace(version, files=self._files(about, snapshot.files[CONTENT], source))
 
+    def _holds_secret(self, reply: Fetched) -> bool:
+        """Hiding it would damage the file, which therefore stays out of git."""
+        with reading_turn:
+            return holds_secret(Source(reply.body, reply.final_url, reply.content_type), redactor_for(self.watch))
+
     def _confirmed_by_hash(self, transfer: Transfer) -> Examined:
         about = self.snapshot.about
         if not about or about.sha256 == transfer.sha256:
             return self._by_hash(transfer)
-        old, first = Copy(about.sha256, about.size, self.snapshot.source()), _copy(transfer)
+        old, first = Copy.stored(about, self.snapshot.source()), _copy(transfer)
         if first.holds_the_same_as(old):
             return Examined(reply=transfer.reply, seen=_seen(self.snapshot.files[ABOUT], transfer))
         with closing(self._repeats()) as repeats:
@@ -152,14 +162,11 @@ class LinkedFile:
                     return
                 yield each
 
-    def _by_hash(self, transfer: Transfer, *, is_secret: bool = False) -> Examined:
+    def _by_hash(self, transfer: Transfer) -> Examined:
         reply, old = transfer.reply, self.snapshot.about
         versions: tuple[Version, ...] = ()
         if not old or old.sha256 != transfer.sha256:
-            # Hiding a secret would damage such a file, so it stays out of git instead.
-            in_git = transfer.size <= LARGEST_IN_GIT and not (
-                is_secret or transfer.holds_secret(redactor_for(self.watch))
-            )
+            in_git = transfer.size <= LARGEST_IN_GIT and not self._holds_secret(transfer.in_memory())
             event = "changed" if old else "rebaselined" if self.snapshot.files else "new"
             versions = (Version(event, "", self._stored_by_hash(transfer, in_git)),)  # type: ignore[arg-type]
         about = versions[0].files[ABOUT] if versions else self.snapshot.files[ABOUT]
@@ -182,6 +189,7 @@ class LinkedFile:
             request=self.document.request,
             private=self.watch.is_private,
             pattern=self.pattern,
+            unpacked=None if in_git else _copy(transfer).unpacked,
         )
         text = f"{escape(about.title)}\n\n- Size: {about.size:,} bytes\n- SHA-256: {about.sha256}\n"
         content = self.tools.blobs.write(text.encode())

@@ -6,7 +6,8 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import BinaryIO
+from io import BufferedRandom
+from typing import BinaryIO, cast
 
 from msgspec.structs import replace
 
@@ -15,11 +16,9 @@ from watcher.check.values import Tools
 from watcher.config.model import Watch
 from watcher.extract.kinds import Content
 from watcher.extract.values import Source
-from watcher.fetch.redaction import Redactor
 from watcher.fetch.replies import Failure, Fetched, NotModified, Validators
 
 MAX_BYTES = 2_000_000_000
-_CHUNK, _LONGEST_SECRET = 1 << 22, 1 << 16
 _LONGEST_REMARK = 1000
 _TEXT_TYPE = re.compile(r"text/|json|[/+]xml", re.IGNORECASE)
 _PAGE_NAME = re.compile(r"[^.]*|.*\.(\w?html?|php|aspx?|jsp|cgi|cfm|\d+)", re.IGNORECASE | re.DOTALL)
@@ -35,10 +34,8 @@ class Transfer:
 
     @cached_property
     def sha256(self) -> str:
-        digest = hashlib.sha256()
-        for chunk in self._chunks():
-            digest.update(chunk)
-        return digest.hexdigest()
+        self.file.seek(0)
+        return hashlib.file_digest(cast(BufferedRandom, self.file), "sha256").hexdigest()
 
     @property
     def has_text(self) -> bool:
@@ -52,22 +49,9 @@ class Transfer:
         is_remark = self.has_text and self.size <= _LONGEST_REMARK and _TEXT_TYPE.search(self.reply.content_type)
         return bool(is_remark and stored and not _TEXT_TYPE.search(f"{stored.media_type} {stored.source_type}"))
 
-    def holds_secret(self, redactor: Redactor) -> bool:
-        tail = b""
-        for chunk in self._chunks():
-            if redactor.data(window := tail + chunk) != window:
-                return True
-            tail = chunk[-_LONGEST_SECRET:]
-        return False
-
     def in_memory(self) -> Fetched:
         self.file.seek(0)
         return replace(self.reply, body=self.file.read())
-
-    def _chunks(self) -> Iterator[bytes]:
-        self.file.seek(0)
-        while chunk := self.file.read(_CHUNK):
-            yield chunk
 
 
 @contextmanager

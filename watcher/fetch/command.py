@@ -15,7 +15,7 @@ from pathlib import Path
 from watcher.config.environment import for_commands
 from watcher.config.secrets import MissingVariable, variables_in
 from watcher.fetch import failures
-from watcher.fetch.redaction import Redactor
+from watcher.fetch.redaction import redactor_for_commands
 from watcher.fetch.replies import Failure, Fetched, FetchError
 from watcher.fetch.request import MAX_BYTES
 from watcher.text import one_line, uncoloured
@@ -36,7 +36,7 @@ def run_command(command: str, root: Path, seconds: float) -> Fetched | Failure:
     for name in variables_in([command]):
         if not environment.get(name) and f"{name}=" not in command:
             return Failure("other", str(MissingVariable(name)))
-    redactor = Redactor(name for name in environment if name.startswith("WATCH_"))
+    redactor = redactor_for_commands()
     script = f'{command.strip()} "$1"' if _is_script_that_takes_a_file(command, root) else command
     with _turns, tempfile.TemporaryDirectory(prefix="watcher-", ignore_cleanup_errors=True) as folder:
         output = _Output(Path(folder, "document"))

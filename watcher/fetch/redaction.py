@@ -18,16 +18,32 @@ class Redactor:
         """`derived` gives further texts that betray a variable, each with that variable's name."""
         secrets = {secret: name for name in names for secret in _secrets_in(os.environ.get(name, "").strip())}
         longest_first = sorted({**secrets, **derived}.items(), key=lambda pair: -len(pair[0]))
-        self._patterns = [(_pattern(secret), f"${{{name}}}".encode()) for secret, name in longest_first]
+        self._names = {secret: f"${{{name}}}".encode() for secret, name in longest_first}
+
+    def __bool__(self) -> bool:
+        return bool(self._names)
+
+    def prose(self, text: str) -> str:
+        """For text as it was read, in which a long value may be broken across lines."""
+        data = self.text(text).encode(errors="surrogatepass")
+        for secret, name in self._names.items():
+            if sum(map(str.isalnum, secret)) >= _SHORTEST_PART:
+                data = _broken_pattern(secret).sub(name, data)
+        return data.decode(errors="surrogatepass")
 
     def text(self, text: str) -> str:
         data = text.encode(errors="surrogatepass")
         return text if (hidden := self.data(data)) == data else hidden.decode(errors="replace")
 
     def data(self, data: bytes) -> bytes:
-        for pattern, name in self._patterns:
-            data = pattern.sub(name, data)
+        for secret, name in self._names.items():
+            data = _pattern(secret).sub(name, data)
         return data
+
+
+def redactor_for_commands() -> Redactor:
+    """A command can read every one of these."""
+    return Redactor(name for name in os.environ if name.startswith("WATCH_"))
 
 
 def _secrets_in(value: str) -> Iterator[str]:
@@ -53,6 +69,12 @@ def _looks_random(piece: str) -> bool:
 def _pattern(secret: str) -> re.Pattern[bytes]:
     # No two programs agree on which characters need escaping, so each one is matched on its own.
     return re.compile(b"".join(map(_spellings, secret)))
+
+
+@lru_cache(maxsize=1024)
+def _broken_pattern(secret: str) -> re.Pattern[bytes]:
+    # A hyphen at the end of a line is taken for the typesetter's, and dropped.
+    return re.compile(rb"[\s-]{0,8}+".join(map(_spellings, re.sub(r"[\s-]", "", secret))))
 
 
 @lru_cache(maxsize=1024)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from watcher.config.model import Watch
 from watcher.config.secrets import VARIABLE, MissingVariable, expand, expand_url, variables_in
 from watcher.fetch.origins import authorization, same_origin
-from watcher.fetch.redaction import Redactor
+from watcher.fetch.redaction import Redactor, redactor_for_commands
 from watcher.fetch.replies import Failure, Fetched, Reply, Validators
 
 # A segment of a path, or a parameter of a query.
@@ -21,6 +21,8 @@ def variables_of(watch: Watch) -> list[str]:
 
 
 def redactor_for(watch: Watch) -> Redactor:
+    if watch.command:
+        return redactor_for_commands()
     encoded_login = {}
     with suppress(MissingVariable, ValueError):
         if (names := variables_in([watch.url])) and (login := authorization(expand_url(watch.url))):
