@@ -142,3 +142,15 @@ def test_no_text_gets_out_of_its_code():
         cells = table(["a", "b"], [[code(text), code(text[::-1])]])
         rendered = outside_code(f"{code(text)} {code(text)}\n\n{block(text, limit=400)}\n\n{cells}\n\n@end")
         assert rendered.split() == ["a", "b", "@end"], repr(text)
+
+
+def test_a_digest_of_a_removed_watch_is_still_posted(archive, web, github):
+    archive.configure(web.watch("a", page("The fee is ten euros."), notify_weekly="ana"), top=PEOPLE)
+    archive.run(at="2027-03-02T12:00:00Z", patch=unpaced)
+    web["/a"] = page("The fee is twelve euros.")
+    archive.run(at="2027-03-03T12:00:00Z", patch=unpaced)
+    archive.watcher("remove", "a")
+    for day in ("04", "08", "15"):
+        archive.run(at=f"2027-03-{day}T12:00:00Z", patch=unpaced)
+    [said] = github.said_on(github.titled("Changes: a"))
+    assert "twelve" in said and mentions(said) == ["ana-gh"]

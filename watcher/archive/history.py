@@ -19,6 +19,7 @@ ANNOUNCED = ("new", "changed", "gone", "back")
 # Where comparison starts afresh.
 SILENT_BASELINES = ("baseline", "rebaselined")
 BASELINES = ("new", *SILENT_BASELINES)
+_LOST = "a newer snapshot, whose diff was lost when the history was squashed"
 
 
 class Versions(NamedTuple):
@@ -71,10 +72,21 @@ class History:
         """The changes after the one that a cursor names, oldest first."""
         if cursor == self.newest_name:
             return []
-        if cursor and (found := self._find(f"^{CHANGE_TRAILER}: {cursor}$")):
+        if not cursor:
+            return self.after(None)
+        if (found := self._find(f"^{CHANGE_TRAILER}: {cursor}$")) and found[1] == cursor:
             return self.after(found[0])
         # That change was rewritten away, so its time must serve.
-        return [change for change in self.after(None) if not cursor or change.time > time_of(cursor)]
+        return [each for change in self.after(None) for each in self._later_than(time_of(cursor), change)]
+
+    def _later_than(self, time: datetime, change: Change) -> Iterator[Change]:
+        """Of the changes that a squash has made into a baseline, only the time of the last is left."""
+        if change.event == "baseline":
+            abouts = (self.read_about(each.new) for path, each in change.files.items() if path.endswith(ABOUT))
+            if (fetched := max((about.fetched for about in abouts if about), default=time)) > time:
+                yield Change(mint_name(fetched, change.watch_id), change.commit, change.watch_id, "changed", _LOST, {})
+        if change.event == "baseline" or change.time > time:
+            yield change
 
     def after(self, commit: str | None) -> list[Change]:
         """The changes after an ancestor of the tip, or all of them, oldest first."""

@@ -8,6 +8,8 @@ from math import inf
 from pathlib import Path
 from time import monotonic
 
+from msgspec.structs import replace
+
 from watcher.archive.history import History
 from watcher.archive.state import Cursor, State
 from watcher.clock import now
@@ -17,6 +19,7 @@ from watcher.github import alerts
 from watcher.notify.audience import CHAT, COMMAND, Audience
 from watcher.notify.courier import Courier
 from watcher.notify.ledger import Ledger, carry_over, open_missing
+from watcher.notify.removed import remember_watches, removed_watches
 from watcher.notify.settings import MAIL, OUTBOX, mail_channel, server
 from watcher.notify.store import Subscribers
 from watcher.notify.targets import Target
@@ -53,11 +56,13 @@ def check_settings(root: Path) -> None:
 
 def open_cursors(config: Config, history: History, state: State) -> bool:
     """Call before a run commits. Gives new targets a cursor, and returns whether the state must be saved first."""
+    is_edited = remember_watches(config, history, state)
+    config = replace(config, watches=config.watches + removed_watches(config, history, state))
     targets = Audience(config, mail_channel()).targets(lambda reader, report: None)
     start, is_first = Cursor(history.newest_name, now()), state.cursor_start is None
     if is_first:
         state.cursor_start = start.change
-    return open_missing(state, [*targets, *alerts.targets(config, history, state)], start) or is_first
+    return open_missing(state, [*targets, *alerts.targets(config, history, state)], start) or is_first or is_edited
 
 
 def starting_cursor(history: History, state: State) -> Cursor:
@@ -70,11 +75,11 @@ def deliver(
     """Given a `Delivery` to add to, it may return with that `unfinished`."""
     deadline = monotonic() + ROUND_SECONDS if delivery else inf
     delivery, start, channel = delivery or Delivery(), starting_cursor(history, state), mail_channel()
-    catalogue, audience = Catalogue(config, history), Audience(config, channel)
-    ledger = Ledger(catalogue, state, start.time)
+    catalogue = Catalogue(config, history, removed_watches(config, history, state))
+    audience, ledger = Audience(catalogue.config, channel), Ledger(catalogue, state, start.time)
     with closing(Courier(catalogue)) as courier:
         subscribers = _current_subscribers(catalogue, state, courier, audience, start, delivery)
-        targets = [*audience.targets(courier.send), *alerts.targets(config, history, state)]
+        targets = [*audience.targets(courier.send), *alerts.targets(catalogue.config, history, state)]
         open_missing(state, targets, start)
         ready = [target for target in targets if subscribers or target.channel != channel]
         for target in ready:

@@ -144,6 +144,7 @@ class Inbox:
     def _open_topics(self) -> dict[str, str]:
         """By their codes. A section goes by its name as well as its slug."""
         topics = [self._catalogue.topics[name] for name in self._catalogue.open_topics]
+        topics = [each for each in topics if each.watch.id not in self._catalogue.removed]
         names = {f"{each.watch.id}#{each.section.name}": each.name for each in topics if each.section}
         names |= {each.name: each.name for each in topics}
         return {tokens.topic_code(name): topic for name, topic in names.items()}

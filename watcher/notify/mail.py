@@ -19,7 +19,7 @@ from watcher.notify.mime import Block, assemble, header_text, named
 from watcher.notify.report import Report
 from watcher.notify.schedule import IN_WORDS
 from watcher.notify.settings import has_mailbox, sender
-from watcher.notify.topics import Catalogue
+from watcher.notify.topics import Catalogue, watch_id_of
 from watcher.notify.transports import Mail, transport_from_environment
 from watcher.publish.subscribe import UNSUBSCRIBE_PAGE
 from watcher.text import one_line, short_hash
@@ -101,7 +101,8 @@ class Mailer:
     def _unsubscribe_page(self, address: str, reader: Reader, first: set[str]) -> str:
         if not (self._key and self._catalogue.site):
             return ""
-        topics = sorted(reader.frequencies.keys() | reader.hears_failures)
+        followed = reader.frequencies.keys() | reader.hears_failures
+        topics = sorted(each for each in followed if each in first or watch_id_of(each) not in self._catalogue.removed)
         listed = sorted(topics, key=lambda topic: topic not in first)[:_MOST_LISTED]
         watches = [
             (tokens.topic_code(topic), one_line(self._catalogue.title(topic), 70), _what_comes(reader, topic))

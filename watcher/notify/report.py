@@ -142,7 +142,7 @@ class Item:
 
     @property
     def diff_link(self) -> str:
-        return self.catalogue.diff_page(self.change) if self.change.event == "changed" else ""
+        return self.catalogue.diff_page(self.change) if self.change.event == "changed" and self.change.files else ""
 
     @property
     def links(self) -> dict[str, str]:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from watcher.archive.history import Change, History
 from watcher.archive.layout import ABOUT, CONTENT, SNAPSHOTS, About, join
 from watcher.config.crawl import Section
@@ -60,8 +62,10 @@ def open_topics(config: Config) -> set[str]:
 class Catalogue:
     """What messages need to know of the watches and the site. A link that would lead nowhere is empty."""
 
-    def __init__(self, config: Config, history: History) -> None:
-        self.config, self.history = config, history
+    def __init__(self, config: Config, history: History, removed: tuple[Watch, ...] = ()) -> None:
+        """`removed` are watches that have left the file, and of which something may still be owed."""
+        config = replace(config, watches=config.watches + removed)
+        self.config, self.history, self.removed = config, history, {watch.id for watch in removed}
         self.watches = {watch.id: watch for watch in config.watches}
         self.topics = {topic.name: topic for watch in config.watches for topic in topics_of(watch)}
         self.open_topics = open_topics(config)

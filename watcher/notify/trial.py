@@ -19,6 +19,7 @@ from watcher.notify.key import load_key
 from watcher.notify.layout import block
 from watcher.notify.ledger import Ledger, carry_over, open_missing
 from watcher.notify.mail import Mailer
+from watcher.notify.removed import removed_watches
 from watcher.notify.report import Report
 from watcher.notify.schedule import is_due, next_due
 from watcher.notify.settings import OUTBOX, mail_channel, server
@@ -38,11 +39,13 @@ class Owed(NamedTuple):
 
 def owed(config: Config, history: History, state: State) -> Iterator[Owed]:
     """What `deliver` would send now, and the digests that are gathering. The mailbox is not read."""
+    catalogue = Catalogue(config, history, removed_watches(config, history, state))
+    config = catalogue.config
     audience, start = Audience(config, mail_channel()), starting_cursor(history, state)
     subscribers = Subscribers(history.repository)
     audience.admit(subscribers)
     targets = [*audience.targets(lambda reader, report: None), *alerts.targets(config, history, state)]
-    ledger = Ledger(Catalogue(config, history), state, start.time)
+    ledger = Ledger(catalogue, state, start.time)
     open_missing(state, targets, start)
     for target in targets:
         carry_over(state, target, start)

@@ -37,7 +37,7 @@ def name_of(watch: Watch) -> str:
 def what_happened(item: Item) -> str:
     """Such as "Changed 3 times, last on Mon 4 Jan 2027, 09:00 CET"."""
     when = moment(item.change.time, item.catalogue.config.zone)
-    if item.change.event != "changed":
+    if item.change.event != "changed" or not item.change.files:
         return f"{item.summary[:1].upper()}{item.summary[1:]} · {when}"
     if len(item.parts) == 1 and item.page and item.page.outcome == CHANGED_BACK:
         return f"Changed and changed back · {plural(len(item.changes), 'change')}, the last on {when}"
