@@ -107,7 +107,7 @@ def test_people_named_in_the_file_can_leave_and_come_back(office):
         ({"WATCHER_KEY": ""}, "WATCHER_KEY is not set"),
     ],
 )
-def test_a_broken_mailbox_or_key_holds_the_mail_and_nothing_else(office, fault, named):
+def test_a_request_to_leave_that_cannot_be_read_holds_the_mail_and_nothing_else(office, fault, named):
     mails = office.open(a={"notify": [ANA, BO]})
     stored = office.archive.git("rev-parse", "watcher-subscribers")
     office.paint(a="blue")
@@ -116,6 +116,34 @@ def test_a_broken_mailbox_or_key_holds_the_mail_and_nothing_else(office, fault, 
     assert office.archive.git("rev-parse", "watcher-subscribers") == stored
     [mail] = office.notify(env={"WATCHER_IMAP_URL": f"imaps://127.0.0.1:{office.dovecot.tls_port}/INBOX"})
     assert mail["To"] == BO and "blue" in text_part(mail)
+
+
+@pytest.mark.parametrize("fault", [{"WATCHER_IMAP_PASSWORD": "guess"}, {"WATCHER_IMAP_URL": "x"}, {"WATCHER_KEY": ""}])
+def test_a_mailbox_that_has_never_been_read_holds_no_mail(office, fault):
+    office.configure(a={"notify": ANA})
+    office.run(env=fault, status=1)
+    office.paint(a="blue")
+    [mail] = office.run(env=fault, status=1)
+    assert "blue" in text_part(mail) and "leave-" not in mail.as_string() and next(iter(fault)) in office.last.err
+    assert office.run() == []
+
+
+@pytest.mark.parametrize("key", ["", KEY + "!"])
+def test_without_the_key_mail_goes_to_those_who_are_known_not_to_have_left(office, key):
+    cy, di = "cy@example.org", "di@example.org"
+    office.open(a={"notify": [ANA, BO]}, b={"notify": BO})
+    office.archive.watcher("subscribers", "remove", BO, "a")
+    office.archive.watcher("subscribers", "add", cy, "a")
+    office.run()
+    office.paint(a="blue", b="pink")
+    [mail] = office.run(letter(di, "Subscribe a"), env={"WATCHER_KEY": key}, status=1)
+    assert mail["To"] == ANA and "leave-" not in mail.as_string() and "WATCHER_KEY is not" in office.last.err
+    later = {mail["To"]: text_part(mail) for mail in office.run()}
+    assert later.keys() == {BO, cy, di} and "blue" in later[cy] and "pink" in later[BO] and "blue" not in later[BO]
+
+    office.archive.watcher("subscribers", "remove", ANA)
+    office.paint(a="green")
+    assert office.run(env={"WATCHER_KEY": key}, status=1) == []
 
 
 def test_losing_the_run_state_replays_nothing(office):

@@ -80,6 +80,15 @@ class Cursor(Struct, frozen=True, omit_defaults=True):
     starts: dict[str, str] = {}
 
 
+class Clearance(Struct, frozen=True):
+    """The identities of those who had left nothing, by these subscriber records and the mailbox up to this message."""
+
+    identities: frozenset[str]
+    records: frozenset[str]
+    mailbox: str
+    uid: int
+
+
 class State(Struct, kw_only=True, omit_defaults=True):
     last_run: datetime | None = None
     # The starts of the last runs before that one, oldest first, to tell when the next is overdue.
@@ -89,6 +98,7 @@ class State(Struct, kw_only=True, omit_defaults=True):
     # Where a missing cursor starts: at the end of the last delivery.
     cursor_start: str | None = None
     notices: list[Notice] = field(default_factory=list)
+    clearance: Clearance | None = None
     # Larger things that a feature keeps between runs, by name. Each is a file of its own on the branch.
     memos: dict[str, Blob] = field(default_factory=dict)
     # The remote's state commit that this state already includes.

@@ -21,6 +21,7 @@ class Courier:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._root = catalogue.history.repository.root
+        # `None` while the mailbox or the key fails.
         self.subscribers: Subscribers | None = None
         # Set once mail has gone there.
         self.outbox: Path | None = None
@@ -29,7 +30,7 @@ class Courier:
     def mailer(self) -> "Mailer":
         from watcher.notify.mail import Mailer
 
-        return Mailer(self._catalogue)
+        return Mailer(self._catalogue, may_sign=self.subscribers is not None)
 
     def send(self, reader: Reader, report: Report) -> None:
         if reader.channel == CHAT:
@@ -44,7 +45,7 @@ class Courier:
             self._mail(reader, report)
 
     def with_outlook(self, error: WatcherError) -> str:
-        suspended = isinstance(error, DeadAddress) and has_key()
+        suspended = isinstance(error, DeadAddress) and self.subscribers and has_key()
         return f"{error} {'The address is now suspended.' if suspended else 'The next run tries again.'}"
 
     def close(self) -> None:

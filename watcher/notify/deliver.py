@@ -17,11 +17,12 @@ from watcher.config.model import Config
 from watcher.errors import WatcherError
 from watcher.github import alerts
 from watcher.notify.audience import CHAT, COMMAND, Audience
+from watcher.notify.clearance import clearance_of, cleared
 from watcher.notify.courier import Courier
 from watcher.notify.ledger import Ledger, carry_over, open_missing
 from watcher.notify.removed import remember_watches, removed_watches
 from watcher.notify.settings import MAIL, OUTBOX, mail_channel, server
-from watcher.notify.store import Subscribers
+from watcher.notify.store import Position, Subscribers
 from watcher.notify.targets import Target
 from watcher.notify.topics import Catalogue
 
@@ -78,41 +79,44 @@ def deliver(
     catalogue = Catalogue(config, history, removed_watches(config, history, state))
     audience, ledger = Audience(catalogue.config, channel), Ledger(catalogue, state, start.time)
     with closing(Courier(catalogue)) as courier:
-        subscribers = _current_subscribers(catalogue, state, courier, audience, start, delivery)
+        only = _admit_subscribers(catalogue, state, courier, audience, start, delivery)
         targets = [*audience.targets(courier.send), *alerts.targets(catalogue.config, history, state)]
         open_missing(state, targets, start)
-        ready = [target for target in targets if subscribers or target.channel != channel]
+        ready = [target for target in targets if only is None or target.channel != channel or target.identity in only]
         for target in ready:
             carry_over(state, target, start)
         _serve(ready, ledger, courier, delivery, deadline)
         delivery.outbox = courier.outbox or delivery.outbox
     channels = {CHAT, COMMAND, *(target.channel for target in targets)} - {MAIL, OUTBOX}
-    ledger.forget(targets, channels=channels | {MAIL, OUTBOX} if subscribers else channels)
-    if subscribers:
+    ledger.forget(targets, channels=channels | {MAIL, OUTBOX} if only is None else channels)
+    if only is None:
         state.cursor_start = history.newest_name
     save()
     ledger.saved()
     return delivery
 
 
-def _current_subscribers(
+def _admit_subscribers(
     catalogue: Catalogue, state: State, courier: Courier, audience: Audience, start: Cursor, delivery: Delivery
-) -> Subscribers | None:
-    """`None` if we cannot know who has left, and so must send no mail."""
+) -> set[str] | None:
+    """If the mailbox or the key fails, returns the identities of those who may get mail all the same."""
+    repository, position = catalogue.history.repository, Position()
     try:
-        subscribers = courier.subscribers = Subscribers(catalogue.history.repository)
+        subscribers = courier.subscribers = Subscribers(repository)
         if mailbox := server("imap"):
             from watcher.notify.inbox import Inbox
 
             inbox = Inbox(catalogue, state, subscribers, start.change)
-            inbox.read(mailbox)
+            position = inbox.read(mailbox)
             delivery.other_problems += inbox.answer(courier)
             delivery.sent += inbox.answered
     except WatcherError as error:
-        delivery.other_problems.append(f"{error} Mail waits until then, so that nobody who has left gets any.")
-        return None
+        delivery.other_problems.append(f"{error} Until then, mail waits for anyone who may have left.")
+        key_fits, courier.subscribers = courier.subscribers is not None, None
+        return cleared(repository, state, audience, key_fits=key_fits)
+    state.clearance = clearance_of(audience, subscribers, position)
     audience.admit(subscribers)
-    return subscribers
+    return None
 
 
 def _serve(targets: list[Target], ledger: Ledger, courier: Courier, delivery: Delivery, deadline: float) -> None:

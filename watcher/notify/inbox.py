@@ -33,7 +33,8 @@ class Inbox:
         self._leave_token = cache(partial(tokens.leave_token, self._key))
         self.answered = 0
 
-    def read(self, server: Server) -> None:
+    def read(self, server: Server) -> Position:
+        """Returns how far it has read."""
         if mail_channel() == OUTBOX:
             raise WatcherError(
                 "Requests in the mailbox cannot be answered without a mail server. Set WATCHER_SMTP_URL."
@@ -53,6 +54,7 @@ class Inbox:
                         self._act(Letter(mailbox.message(uid)))
         self._subscribers.save(even_if_empty=True)
         self._answers.save()
+        return self._answers.position
 
     def answer(self, courier: "Courier") -> list[str]:
         """Send the answers that are due. Returns the problems."""

@@ -31,12 +31,12 @@ _MOST_LISTED = 100
 
 
 class Mailer:
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, catalogue: Catalogue, *, may_sign: bool = True) -> None:
         self._catalogue = catalogue
         self._transport = transport_from_environment(catalogue.history.repository.root)
         self._layout = Layout(catalogue.site)
         self._opening = cache(lambda subject: block("opening", subject=subject))
-        self._key = load_key() if has_key() and has_mailbox() else None
+        self._key = load_key() if may_sign and has_key() and has_mailbox() else None
 
     def send_report(self, reader: Reader, report: Report) -> None:
         address = address_in(reader.place)

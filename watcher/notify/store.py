@@ -71,7 +71,7 @@ class Subscribers:
         # The last mail that changed the entries. If the run state is lost, mail up to here must not be applied again.
         self.position = Position()
         sealed = read_records(repository)
-        self._files = list(sealed)
+        self.records = list(sealed)
         for record in sorted(_opened(sealed), key=lambda each: each.stamp):
             self._stamp, self.position = record.stamp, record.position
             for entry in record.entries:
@@ -145,13 +145,13 @@ class Subscribers:
 
     def save(self, *, even_if_empty: bool = False) -> None:
         """An empty store serves to tell a wrong key from the right one."""
-        if not self._unsaved and (self._files or not even_if_empty):
+        if not self._unsaved and (self.records or not even_if_empty):
             return
-        replaced = self._files if len(self._files) >= _MOST_RECORDS else []
+        replaced = self.records if len(self.records) >= _MOST_RECORDS else []
         entries = [entry for each in self._entries.values() for entry in each.values()] if replaced else self._unsaved
         sealed = self.key.seal(msgspec.json.encode(_Record(self.stamp, entries, self.position)))
         name = add_record(self._repository, sealed, replacing=replaced)
-        self._files, self._unsaved = [name] if replaced else [*self._files, name], []
+        self.records, self._unsaved = [name] if replaced else [*self.records, name], []
 
     def _lift(self, entries: dict[str, Entry], topics: Iterable[str]) -> None:
         for entry in filter(None, map(entries.get, topics)):
