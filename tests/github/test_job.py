@@ -25,6 +25,18 @@ def test_the_summary_shows_what_changed_and_failed_but_nothing_private(archive, 
     assert job.values()["built"] == "true"
 
 
+def test_a_problem_with_a_private_watch_is_named_in_the_log_alone(archive, web, github, job):
+    github.private = True
+    archive.configure(web.watch("hidden", page("Salaries."), private=True))
+    archive.run()
+    (archive.root / "snapshots/hidden/content.md").write_text("Edited.")
+    web["/hidden"] = page("Higher salaries.")
+    archive.run(status=1)
+    assert "snapshots/hidden/" in archive.last.err and "not committed" in job.summary()
+    annotations = [line for line in archive.last.err.splitlines() if line.startswith("::error")]
+    assert annotations and "hidden" not in job.summary() + "".join(annotations)
+
+
 def test_a_refused_push_is_an_error(archive, web, github, job):
     archive.configure(web.watch("a", page("Text.")))
     archive.publish_to(github.bare)

@@ -57,7 +57,30 @@ def test_an_untrusted_file_runs_nothing_and_sends_nothing(archive, web, github, 
     done = archive.watcher("preview", "--base=main", "--untrusted", "--json", env={"WATCH_KEY": "sesame"})
     assert not web.requests and not (archive.root / "ran").exists()
     assert {each["kind"] for each in done.json["callouts"]} == {"command", "secret", "intranet"}
-    assert "`secret` sends the secret `WATCH_KEY` to `127.0.0.1`" in job.summary()
+    assert "secret sends the secret WATCH_KEY to 127.0.0.1." in [each["text"] for each in done.json["callouts"]]
+    assert "`shell` runs `touch ran`" in job.summary()
+
+
+def test_the_summary_names_no_private_watch_and_the_comment_quotes_none(archive, web, github, job, tmp_path):
+    github.private = True
+    payroll, merger, layoffs = (
+        web.watch(name, page(f"The {name} is confidential."), private=True) for name in ("payroll", "merger", "layoffs")
+    )
+    archive.configure(payroll, merger, layoffs)
+    archive.publish_to(github.bare)
+    archive.run()
+    twin = web.watch("twin", web.routes["/payroll"])
+    bonus = web.watch("bonus", page("Text."), headers={"X-Key": "${WATCH_KEY}"}, notify="x@example.net")
+    propose(archive, payroll, merger | {"private": False}, bonus, twin, top='withhold = ["payroll/files/a"]')
+    pull, artifact = github.open_pull("stranger", "proposal"), tmp_path / "preview.json"
+    archive.watcher("preview", "--base=main", "--untrusted", "--out", artifact, env=LOOPBACK)
+    summary = job.summary().replace("The payroll is confidential.", "")
+    assert not [name for name in ("payroll", "merger", "layoffs", "bonus", "WATCH_KEY") if name in summary]
+    assert "`twin`" in summary and "private watches" in summary and "Nothing to weigh" not in summary
+    comment(archive, tmp_path, artifact)
+    [text] = github.said_on(pull)
+    assert "`bonus` sends the secret `WATCH_KEY`" in text and "`merger` is not private" in text
+    assert "The merger is" not in text and "duplicate" not in text
 
 
 def test_an_unknown_base_is_named(archive, github):

@@ -14,6 +14,7 @@ from watcher.config.model import Config, Watch
 from watcher.errors import UsageError
 from watcher.github import runner
 from watcher.github.callouts import Callout, callouts
+from watcher.github.privacy import PrivateWatches
 from watcher.github.review import (
     MOST_PREVIEWS,
     PULL_REQUEST,
@@ -23,7 +24,7 @@ from watcher.github.review import (
     save_reviews,
     without_private_text,
 )
-from watcher.github.review_text import review_text
+from watcher.github.review_text import summary_text
 from watcher.text import one_line
 
 
@@ -44,8 +45,9 @@ def show_review(
     base = base_config(config_at(repository, commit))
     weighed = callouts(base, config, files_changed_since(repository, commit))
     reviewed = review(root, base, config, watches, History(Repository(root, base.archive_branch)), untrusted=untrusted)
-    public = without_private_text(reviewed, config)
-    runner.add_summary(review_text(weighed, public))
+    private = PrivateWatches(base, config)
+    public = without_private_text(reviewed, private.ids)
+    runner.add_summary(summary_text(weighed, public, private))
     if out:
         save_reviews(out, {PULL_REQUEST: public})
     if as_json:

@@ -20,7 +20,8 @@ from watcher.github.environment import repository_name
 from watcher.github.forms import Edit, edit_for, is_form
 from watcher.github.links import repository_url
 from watcher.github.markdown import block, link, mark_of, marked
-from watcher.github.review import Reviews, load_reviews, review, save_reviews
+from watcher.github.privacy import PrivateWatches
+from watcher.github.review import Reviews, load_reviews, review, save_reviews, without_private_text
 from watcher.github.review_text import review_text
 from watcher.text import one_line, short_hash
 
@@ -52,7 +53,8 @@ def preview_requests(root: Path, out: Path) -> int:
     for request in waiting:
         if isinstance(request.edit, Edit):
             proposed = parse(request.edit.text)
-            reviews[request.digest] = review(root, base, proposed, proposed.watches, history, untrusted=True)
+            reviewed = review(root, base, proposed, proposed.watches, history, untrusted=True)
+            reviews[request.digest] = without_private_text(reviewed, PrivateWatches(base, proposed).ids)
     save_reviews(out, reviews)
     return len(waiting)
 

@@ -67,11 +67,17 @@ def review(
     ]
 
 
-def without_private_text(reviewed: Sequence[Reviewed], config: Config) -> list[Reviewed]:
+def without_private_text(reviewed: Sequence[Reviewed], private: set[str]) -> list[Reviewed]:
     """For summaries and comments, which show of a private watch only what the proposal itself does."""
-    private = {watch.id for watch in config.watches if watch.is_private}
     withheld = Preview(watch_id="", url="", failure=Failure("refused", "it is private, so its text is not shown here"))
-    return [replace(each, preview=withheld) if each.preview and each.watch_id in private else each for each in reviewed]
+    return [
+        replace(
+            each,
+            duplicates=[twin for twin in each.duplicates if twin not in private],
+            preview=withheld if each.preview and each.watch_id in private else each.preview,
+        )
+        for each in reviewed
+    ]
 
 
 def save_reviews(path: Path, reviews: Reviews) -> None:

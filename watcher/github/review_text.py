@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from watcher.check.preview import Preview
 from watcher.github.callouts import Callout
 from watcher.github.markdown import block, code, fitted
+from watcher.github.privacy import PrivateWatches
 from watcher.github.review import Reviewed
 from watcher.text import one_line, plural
 
@@ -17,9 +18,24 @@ def review_text(callouts: Sequence[Callout], reviewed: Sequence[Reviewed] | None
     if reviewed is None:
         watches = "There is no preview. The log of the job that makes it says why."
     else:
-        room = max(1500, min(12_000, _WATCHES_LIMIT // (2 * len(reviewed) or 1)))
-        watches = fitted([_watch(each, room) for each in reviewed], _WATCHES_LIMIT) or "No watch is added or edited."
+        watches = _watches(reviewed) or "No watch is added or edited."
     return f"{_callouts(callouts)}\n\n{watches}"
+
+
+def summary_text(callouts: Sequence[Callout], reviewed: Sequence[Reviewed], private: PrivateWatches) -> str:
+    """For a job's summary, on which no private watch appears. The comment names them, as the proposal itself does."""
+    shown = [each for each in callouts if all(private.hidden_in(value) == value for value in each.values)]
+    watches = [each for each in reviewed if each.watch_id not in private.ids]
+    if (len(shown), len(watches)) == (len(callouts), len(reviewed)):
+        return review_text(callouts, reviewed)
+    left_out = f"{plural(len(callouts) - len(shown), 'call-out')} and {plural(len(reviewed) - len(watches), 'preview')}"
+    note = f"**{left_out} concern private watches.** They are in the pull request's comment and in this job's log."
+    return "\n\n".join(filter(None, [note, _callouts(shown) if shown else "", _watches(watches)]))
+
+
+def _watches(reviewed: Sequence[Reviewed]) -> str:
+    room = max(1500, min(12_000, _WATCHES_LIMIT // (2 * len(reviewed) or 1)))
+    return fitted([_watch(each, room) for each in reviewed], _WATCHES_LIMIT)
 
 
 def _callouts(callouts: Sequence[Callout]) -> str:

@@ -6,6 +6,7 @@ from watcher.config.model import Watch
 from watcher.github import runner
 from watcher.github.environment import pages_url
 from watcher.github.markdown import block, code, fitted, link, table
+from watcher.github.privacy import PrivateWatches
 from watcher.pipeline import Run
 from watcher.publish import urls
 from watcher.text import plural
@@ -19,7 +20,8 @@ def summarise(run: Run) -> None:
     public = {watch.id: watch for watch in run.config.watches if not watch.is_private}
     results = [result for result in report.results.values() if result.watch_id in public]
     failed = [result for result in results if result.failure]
-    for problem in report.problems[: runner.MOST_ANNOTATIONS]:
+    problems = list(map(PrivateWatches(run.config).hidden_in, report.problems))
+    for problem in problems[: runner.MOST_ANNOTATIONS]:
         runner.annotate("error", "watcher", problem)
     for result in failed[: runner.MOST_ANNOTATIONS]:
         runner.annotate("warning", f"{result.watch_id} failed", _cause(result))
@@ -35,7 +37,7 @@ def summarise(run: Run) -> None:
     recorded = sorted((result for result in results if result.steps), key=lambda each: OUTCOMES.index(each.outcome))
     parts = [
         f"## {tally(results)}" if results else "",
-        "### Problems\n\n" + block("\n\n".join(report.problems)) if report.problems else "",
+        "### Problems\n\n" + block("\n\n".join(problems)) if problems else "",
         section("Changes", ["Outcome", "What"], [(each, [each.outcome, code(each.detail)]) for each in recorded]),
         section("Failed", ["Cause"], [(each, [code(_cause(each))]) for each in failed]),
         section("Warnings", ["Warning"], [(each, [code(text)]) for each in results for text in each.warnings]),
