@@ -1,5 +1,6 @@
 """What a crawl's audit finds, and rechecks."""
 
+import errno
 import socket
 import time
 from contextlib import closing
@@ -8,6 +9,7 @@ import pytest
 
 from tests.support.crawling import Crawled, links
 from tests.support.dns import SERVFAIL, SILENT, NameServer
+from tests.support.smtp import free_port
 from tests.support.web import Reply, page, redirect
 from watcher.crawl.findings import news
 
@@ -140,6 +142,56 @@ def test_a_failing_resolver_never_makes_a_link_broken(site):
     site.run(patch=_resolver_fails)
     assert site.run(patch=_resolver_fails) == "unchanged"
     assert kinds(site) == {"x": "could not tell"}
+
+
+def _offline():
+    """Names are still known, but nothing beyond the site's own address can be reached."""
+    real = socket.create_connection
+
+    def connect(address, *rest):
+        if address[0] != "127.0.0.1":
+            raise OSError(errno.ENETUNREACH, "Network is unreachable")
+        return real(address, *rest)
+
+    socket.create_connection = connect
+
+
+@pytest.fixture
+def outside(archive, make_web):
+    """A host that stands for the internet."""
+    server = make_web("127.0.0.2")
+    server["*"] = page("Fine.")
+    archive.hosts["alive.example.org"] = archive.env["WATCHER_ALLOW_ADDRESSES"] = "127.0.0.2"
+    return f"http://alive.example.org:{server.server_port}"
+
+
+@pytest.mark.parametrize("names_are_known", [False, True])
+def test_having_no_network_breaks_no_link(site, archive, outside, other, names_are_known):
+    other["/near"] = page("Fine.")
+    site["/"] = links(f"{outside}/alive", "http://dead.example.org/dead", other.url("/near"), "mailto:a@example.org")
+    with closing(NameServer({"example.org": {"MX": "10 in.example.org."}})) as server:
+        archive.env["WATCHER_DNS_SERVERS"] = server.address
+        site.run()
+        assert kinds(site) == {"dead": "broken"}
+        # Some resolvers say that no name exists when they cannot ask.
+        archive.hosts, server.zones = archive.hosts if names_are_known else {}, {}
+        for _ in range(2):
+            site.run(patch=_offline)
+            assert kinds(site) == {
+                "dead": "broken",
+                "alive": "could not tell",
+                "mailto:a@example.org": "could not tell",
+            }
+    assert not any("newly broken" in subject for subject in archive.subjects())
+
+
+def test_a_recheck_finds_a_host_dead_while_another_answers(site, archive, outside):
+    archive.hosts["dying.example.org"] = "127.0.0.2"
+    site["/"] = links(f"{outside}/alive", f"http://dying.example.org:{free_port()}/dying")
+    site.run()
+    assert kinds(site) == {"dying": "could not tell"}
+    site.recheck()
+    assert kinds(site) == {"dying": "broken"}
 
 
 def test_only_an_answer_mends_a_broken_link(site, other):

@@ -95,10 +95,11 @@ class Client:
         if failure.kind == "gone":
             return Target("gone", failure.cause)
         if failure in (_ENDLESS, _NO_SUCH_HOST):
-            return Target("broken", failure.cause)
+            return Target("broken", failure.cause, unreached=failure == _NO_SUCH_HOST)
         # A 503 is also how many sites turn robots away.
         is_silent = failure.kind in ("timeout", "down") and failure.status != 503
-        return Target("silent" if is_silent else "unsure", failure.cause)
+        unreached = is_silent and not failure.status and not self._scope.is_on_site(url)
+        return Target("silent" if is_silent else "unsure", failure.cause, unreached=unreached)
 
     def _request(self, url: str, follow: bool, options: dict[str, Any]) -> tuple[Reply, str | None]:
         """The reply, and where it redirects to."""

@@ -8,6 +8,7 @@ from watcher.crawl.frontier import Frontier, Lead
 from watcher.crawl.lanes import Interrupted, Lanes
 from watcher.crawl.ledger import Ledger
 from watcher.crawl.memo import Link, Target
+from watcher.crawl.network import doubts
 from watcher.crawl.probe import probe
 from watcher.crawl.progress import Checkpoints
 from watcher.crawl.sitemaps import MOST_SITEMAPS, first_sitemaps, read_sitemap
@@ -85,8 +86,13 @@ class Crawler:
             return probe(self._client, written.get(url, url), fragments.get(url, ()))
 
         urls.update(target.leads_to for target in self._targets.values() if target.leads_to)
-        for url, target in self._each(self._open(urls), check, lambda target: target):
-            self._targets[url] = target
+        try:
+            for url, target in self._each(self._open(urls), check, lambda target: target):
+                self._targets[url] = target
+        except Interrupted:  # The next run may have a network though this one has none.
+            self._doubt_if_offline()
+            raise
+        self._doubt_if_offline()
         if self._failing:
             self._require_site_up()
 
@@ -98,6 +104,9 @@ class Crawler:
         if failure := self._client.site(self._scope.folder).failure:
             notes.add(f"The site cannot be crawled: {failure.cause}.")
         return tuple(sorted(notes))
+
+    def _doubt_if_offline(self) -> None:
+        self._targets |= doubts(self._visitor.watch, self._visitor.tools.fetcher, self._targets, self._memo.targets)
 
     def _visit_new(self, leads: dict[str, Lead], is_news: Callable[[str, Lead], bool]) -> None:
         crawl, pages = self._crawl, self._memo.pages

@@ -24,7 +24,7 @@ def check_domain(domain: str, timeout: float) -> Target:
     try:
         return _verdict(_resolver(setting), dns.name.from_text(domain), min(timeout, _SECONDS))
     except dns.resolver.NXDOMAIN:
-        return Target("broken", "there is no such domain")
+        return Target("broken", "there is no such domain", unreached=True)
     except (dns.exception.SyntaxError, dns.name.NameTooLong, dns.name.IDNAException):
         return Target("broken", "it is not a valid address")
     except (dns.exception.DNSException, OSError):

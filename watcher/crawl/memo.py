@@ -69,6 +69,8 @@ class Target(Struct, frozen=True, omit_defaults=True, gc=False):
 
     state: Literal["ok", "gone", "broken", "silent", "unsure", "skipped"] = "ok"
     cause: str = ""
+    # Its host gave no reply at all, which is also how every host looks from a machine that is offline.
+    unreached: bool = False
     moved_to: str = ""
     # The page that it redirects to or is the same as, whose own entry says the rest.
     leads_to: str = ""
