@@ -184,7 +184,7 @@ def crash_on_one_page():
     from watcher.extract.read import Reader
 
     read = Reader.read
-    Reader.read = lambda self: os._exit(9) if b"poison" in self.source.body else read(self)
+    Reader.read = lambda self, **options: os._exit(9) if b"poison" in self.source.body else read(self, **options)
 
 
 def test_a_page_that_kills_its_process_fails_alone(archive, web):
