@@ -1,10 +1,8 @@
 """What counts as a change. In each case, «old¦new» marks what differs between two versions of a page."""
 
-import re
-
 import pytest
 
-from tests.support.reading import is_change, read, reader, refusal
+from tests.support.reading import is_change, read, reader, refusal, versions
 from tests.support.web import page
 
 ARTICLE = "<h1>Harbour ferries</h1>" + "".join(
@@ -14,8 +12,15 @@ ARTICLE = "<h1>Harbour ferries</h1>" + "".join(
 MENU = '<a href="/">Home</a> | <a href="/news">News</a> | <a href="/«shop¦store»">«Shop¦Store»</a>'
 
 
-def versions(markup):
-    return (re.sub("«(.*?)¦(.*?)»", side, markup, flags=re.DOTALL) for side in (r"\1", r"\2"))
+def linked(target):
+    return "".join(f'<p>See <a href="/{boat}{target}">the {boat}</a> now.</p>' for boat in ("gull", "tern", "heron"))
+
+
+def crew(*pairs, card="<div class=card><b>{}</b><br>{}</div>"):
+    return "".join(card.format(*pair.split()) for pair in pairs)
+
+
+ROW = "<tr><td>{}<td>{}"
 
 
 def framed(part):
@@ -79,6 +84,22 @@ CHANGES = [
     "<h2>Reports</h2><ul><li><a href=/a>Annual report</a>«¦<li><a href=/b>Safety report</a>»</ul>",
     "<div>" + "".join(f"<div class=promo><a href=/{n}>Boat {n}</a></div>" for n in ("a", "b", "«c¦d»")) + "</div>",
     "<p>渡し船は«毎日¦平日»運航します。</p>",
+    f"«{crew('Ash Master', 'Elm Mate', 'Oak Cook')}¦{crew('Elm Master', 'Ash Mate', 'Oak Cook')}»",
+    f"<table>«{crew('1 Ash', '2 Elm', '3 Oak', card=ROW)}¦{crew('1 Elm', '2 Ash', '3 Oak', card=ROW)}»</table>",
+    f"«{crew('Mon open', 'Tue shut', 'Wed open')}¦{crew('Mon shut', 'Tue open', 'Wed open')}»",
+    linked("?version=«2a¦3a»1b9"),
+    linked("?year=«2026¦2027»"),
+    '<p>See <a href="/watch?v=«dQw4w9WgXcQ¦a8Kd02LmQx1»">the film</a>.</p>',
+    '<p>See <a href="/tree?ref=«v2.1¦v2.2»">the code</a>.</p>',
+    '<p>See <a href="/«en¦de»/fares.pdf">the fares</a>.</p>',
+    "<p><img src=/«open¦shut».png alt=Pier></p><p><img src=/open.png alt=Open><img src=/shut.png alt=Shut></p>",
+    "<div class=related-documents><a href=/view/«6¦7»>Week «6¦7»</a></div>",
+    "<p><a href=/meeting>Next meeting: «Monday¦Friday»</a></p>",
+    "<div role=button>«11¦12» December 2026</div>",
+    "<p>Ash («318¦325» votes)</p>",
+    "<div><b>«41¦42»</b><button aria-label='About this figure'></button></div>",
+    "<p>Bolaget grundades för «5¦6» år sedan i Visby.</p>",
+    "<div class=noprint>The pier is «open¦shut» today.</div>",
 ]
 WHOLE_PAGE_CHANGES = [
     f"<header><a href=/>Home</a><div class=alert>The pier is «open¦closed» today</div></header><main>{ARTICLE}</main>",
@@ -131,6 +152,36 @@ NOISE = [
     "«¦<div><p>Diese Seite verwendet Cookies, damit wir unser Angebot für Sie verbessern können und wissen, wer liest."
     "</p><button>Akzeptieren</button></div>»",
     "«¦<div role=dialog><p>Hear from us</p><input type=email></div>»",
+    "<p>för «12 minuter¦3 timmar» sedan</p>",
+    "<p>«5 menit¦2 hari» yang lalu</p>",
+    "<p>před «5 minutami¦2 dny»</p>",
+    "<p><b>Ash</b><i>«11 hours¦2 days» ago</i></p>",
+    "<p>Ash released this «2 days ago¦last week»</p>",
+    "<p>Liczba odsłon: «2871¦2904»</p>",
+    "<p>30 Januari 2025 Dibaca «1.873¦1.951» kali</p>",
+    "<p>3 May 2025 Views: «12¦19»</p>",
+    "<p>عدد الزيارات: «٥٠٤١٢¦٥١٩٨٠»</p>",
+    "<p>Downloaded «1,482¦1,490» times</p>",
+    "<p>«212 out of 540¦219 out of 561» found this helpful</p>",
+    "<p>Average («18¦21» Votes)</p>",
+    "<div><button aria-label=Like></button><div>«41¦42»</div></div>",
+    "<p>Dziś jest «środa, 5 marca¦piątek, 4 lipca» 2025, imieniny: «Adriana¦Józefa»</p>",
+    "<p>Local time in Port Ash: «4:12 PM¦9:47 AM»</p>",
+    "<table><tr><td>Gull<td>Tern<tr><td colspan=2>Site last updated «03/04¦22/05»/2025 - Hits: «71¦93»</table>",
+    linked("?k=«Hk29aB¦p0ZZe4»"),
+    linked("«¦?icp=home»"),
+    '<p>See <a href="/«en-gb¦de-de»/fares?ref=«top¦side»">the fares</a>.</p>',
+    '<p>See <a href="https://cdn«3¦7».example.org/fares.pdf?se=«2026-01-01¦2026-01-02»&sig=«a¦b»">the fares</a>.</p>',
+    '<p>See <a href="/fares.pdf?t=«202406101122330¦202406181507120»">the fares</a>.</p>',
+    f"«{crew('Ash Master', 'Elm Mate', 'Oak Cook')}¦{crew('Oak Cook', 'Ash Master', 'Elm Mate')}»",
+    f"<table><tr><th>Name<th>Post«{crew('A x', 'B y', 'C z', card=ROW)}¦{crew('C z', 'A x', 'B y', card=ROW)}»</table>",
+    "<p><img «src='data:,' data-lazy-src¦src»=/harbour.jpg alt='The harbour'></p>",
+    "<p><img src=/harbour.jpg alt='«Harbour¦The harbour at dawn»'></p>",
+    "«¦<p>&zwj;</p>»",
+    "<div><a href=/a>Previous: «Fares¦Piers»</a> <a href=/b>Next: Routes</a></div>",
+    "<p>Dela <a href='//f.example/sharer?u=x'>F</a>«¦ <a href='//l.example/shareArticle?url=x'>L</a>»</p>",
+    "<div class=adslot><a href=//ads.example/«1¦2»>«Servers in 55 seconds¦Find bugs»</a></div>",
+    "<p>«Was this useful¦Did this page answer your question»?</p>",
     "<input type=hidden name=csrf value=«a1¦b2»><script>nonce = «1¦2»</script><!-- «1¦2» -->",
 ]
 WHOLE_PAGE_NOISE = [
@@ -143,6 +194,8 @@ WHOLE_PAGE_NOISE = [
     f"<header><p class=weather>«12° rain¦14° sun»</p></header><main>{ARTICLE}</main>",
     f"<div class=promo-bar>«Half price!¦Free tea!»</div><main>{ARTICLE}</main>",
     f"<main>{ARTICLE}</main><footer>Site updated «1¦2» May. Build «a1¦b2».</footer>",
+    f"{ARTICLE}<app-footer><div>«Ferries Ltd¦Ferries and Piers Ltd»</div></app-footer>",
+    f"<div id=naglowek>{MENU}</div>{ARTICLE}<div id=stopka>«Urząd Gminy¦Urząd Miasta»</div>",
     f"{ARTICLE}<«div¦nav»><a href=/a>Routes</a> <a href=/b>Piers</a></«div¦nav»>",
 ]
 

@@ -28,6 +28,11 @@ CASES = {
         dates("3 May 2021", "June 9, 2021", "2020-01-05"),
         dates("4 May 2021", "June 10, 2021", "2020-01-06"),
     ),
+    "zone-and-likes": (
+        "unchanged",
+        dates("3 May 2021", "June 9, 2021", "2020-01-05", "17 likes"),
+        dates("4 May 2021", "June 10, 2021", "2020-01-06", "18 likes"),
+    ),
     "put-off": (
         "changed",
         dates("3 May 2027", "5 May 2027", "7 May 2027"),

@@ -39,6 +39,7 @@ from tests.support.web import page
         ("<span data-cfemail=016041632f6e>[email protected]</span>", "a@b.o"),
         ("1. not a list<br># nor a heading", "1\\. not a list\n\n\\# nor a heading"),
         ("so\xadft\u200b&nbsp;e\u0301 \x07bell", "soft é bell"),
+        ("<div role=heading aria-level=2>Fares</div><p>&zwj;</p><p>می\u200cروم</p>", "## Fares\n\nمی\u200cروم"),
         ("<my-card><template shadowrootmode=open><p>Inside</template></my-card>", "Inside"),
         ("<noscript><iframe src=x /></noscript><p>After", "After"),
     ],

@@ -1,5 +1,7 @@
 """Reading and comparing documents without a server, for tests that go through many small cases."""
 
+import re
+
 from watcher.check.noise import is_noise
 from watcher.config.keys import read_table
 from watcher.config.model import Watch
@@ -27,6 +29,11 @@ def refusal(body, content_type="text/html", **rules):
     unreadable = reader(body, content_type, **rules).read()
     assert not isinstance(unreadable, Reading), unreadable.text
     return unreadable
+
+
+def versions(markup):
+    """Two pages from one, in which «old¦new» marks what differs."""
+    return (re.sub("«(.*?)¦(.*?)»", side, markup, flags=re.DOTALL) for side in (r"\1", r"\2"))
 
 
 def is_change(old, new, content_type="text/html", **rules):

@@ -1,10 +1,12 @@
 """Whether a page that reads differently has really changed."""
 
 from collections.abc import Callable
+from functools import cache
 
 from watcher.compare.passing import without_reply_stamps
-from watcher.compare.verdict import same_but_for_scope, same_content, words_gone
-from watcher.compare.zones import differ_by_time_zone
+from watcher.compare.pictures import without_standing_pictures
+from watcher.compare.verdict import same_but_for_scope, same_content, same_lines, words_gone
+from watcher.compare.zones import in_old_time_zone
 from watcher.config.model import Watch
 from watcher.extract.read import Reader
 
@@ -17,9 +19,10 @@ def is_noise(watch: Watch, old_text: str, new_text: str, old: Callable[[], Reade
         return False
     if new.kind == "json":
         return without_reply_stamps(old_text) == without_reply_stamps(new_text)
-    if same_content(old_text, new_text) or differ_by_time_zone(old_text, new_text):
+    new_text = in_old_time_zone(old_text, new_text)
+    if same_content(old_text, new_text):
         return True
-    return _only_scope_shifted(old_text, new_text, old, new)
+    return new.leaves_chrome_out and _markup_explains(old_text, new_text, cache(old), new)
 
 
 def _every_difference_counts(watch: Watch, text: str, reader: Reader) -> bool:
@@ -29,11 +32,25 @@ def _every_difference_counts(watch: Watch, text: str, reader: Reader) -> bool:
     return is_data or is_picked or watch.content == "source"
 
 
-def _only_scope_shifted(old_text: str, new_text: str, old: Callable[[], Reader | None], new: Reader) -> bool:
-    """A change of markup may move text that has not changed between content and chrome."""
-    if not (new.leaves_chrome_out and new.may_hold(words_gone(old_text, new_text))):
+def _markup_explains(old_text: str, new_text: str, old: Callable[[], Reader | None], new: Reader) -> bool:
+    """The old source is only read where the texts and the new source leave a doubt."""
+
+    def earlier() -> Reader | None:
+        return reader if (reader := old()) and reader.leaves_chrome_out else None
+
+    def is_on_both_pages(name: str) -> bool:
+        return new.mentions(name) and bool((reader := earlier()) and reader.mentions(name))
+
+    texts = without_standing_pictures(old_text, new_text, is_on_both_pages)
+    if texts != (old_text, new_text) and same_content(*texts):
+        return True
+    old_text, new_text = texts
+    if same_lines(old_text, new_text) and (reader := earlier()):
+        in_order = reader.text_with_cards_sorted()
+        return bool(in_order) and same_content(in_order, new.text_with_cards_sorted())
+    # A change of markup may move text that has not changed between content and chrome.
+    if not (new.may_hold(words_gone(old_text, new_text)) and (reader := earlier())):
         return False
-    earlier = old()
-    if not (earlier and earlier.leaves_chrome_out and earlier.may_hold(words_gone(new_text, old_text))):
+    if not reader.may_hold(words_gone(new_text, old_text)):
         return False
-    return same_but_for_scope(old_text, new_text, earlier.text_with_chrome(), new.text_with_chrome())
+    return same_but_for_scope(old_text, new_text, reader.text_with_chrome(), new.text_with_chrome())

@@ -1,47 +1,90 @@
 """Whether the links of two readings lead to the same places."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from watcher.extract.links import file_name
+from watcher.extract.wordlists import any_of
 
 Link = tuple[str, str]
 
 _FORM = re.compile(r"^https?://(?:www\.)?|(?:/index\.\w{3,4}|/)(?=\?|$)")
-_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w%.~+/=-]{20,}|\d{10}(?:\d{3})?")
+_LANGUAGE = re.compile(r"^([^/]*)/(?:[a-z]{2}[-_][a-zA-Z]{2}|en|de|fr|es)(?=/|$)")
+# A network serves one file from many machines, as cdn3.example.org and cdn7.example.org.
+_MACHINE = re.compile(r"^[a-z][a-z-]+\d[\w-]*\.(?=[^/]+\.)")
+_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w%.~+/=-]{20,}|\d{10}(?:\d{3})?|20\d{10,15}|6\d{17}")
+_OPAQUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d]{5,}|\d{9,}|[\da-f-]{36}")
 _BUILD_HASH = re.compile(r"(?<=.)[-_](?:(?=\d*[a-f])[0-9a-f]{8,}|\d+x\d+)$")
-_IDENTIFYING = re.compile(r"id$|file|doc|name|path|ver|url", re.IGNORECASE)
+_NAMES_A_THING = any_of(r"^id$|file|doc|name|path|ver|url|build|release|rev|tag|commit")
+_IDENTIFYING = any_of(f"id$|{_NAMES_A_THING.pattern}")
+_WHENCE = any_of(r"ref | source | src | via | origin | campaign | medium | placement | hl | lang(?:uage)? | locale")
+# So many links, to different places, that change alike are the site's doing and not an editor's.
+_MANY = 3
+
+
+class _Address(NamedTuple):
+    path: str
+    parameters: frozenset[tuple[str, str]] = frozenset()
 
 
 def same_targets(old: list[Link], new: list[Link]) -> bool:
     """Links are given as text and target; an image's text starts with "!"."""
     before, after = _by_label(set(old) - set(new)), _by_label(set(new) - set(old))
+    edits: Counter[tuple[str, str, str]] = Counter()
     for label in before.keys() | after.keys():
-        was, now = before[label], after[label]
-        # Words that merely become a link, or cease to be one, say the same, unless a file comes or goes.
-        if was != now and ((was and now) or any(map(file_name, was | now))):
+        was, now = before[label] - after[label], after[label] - before[label]
+        if not (before[label] and after[label]):
+            # Words that merely become a link, or cease to be one, say the same, unless a file comes or goes.
+            if any(file_name(address.path) for address in was | now):
+                return False
+        elif sorted(address.path for address in was) != sorted(address.path for address in now):
             return False
-    return True
+        else:
+            for first, second in zip(sorted(was, key=_order), sorted(now, key=_order), strict=True):
+                values, others = dict(first.parameters), dict(second.parameters)
+                names = {name for name, _ in first.parameters ^ second.parameters}
+                edits.update((name, values.get(name, ""), others.get(name, "")) for name in names)
+    return all(count >= _MANY and _is_token(*edit) for edit, count in edits.items())
 
 
-def _by_label(links: set[Link]) -> dict[str, set[str]]:
-    targets = defaultdict(set)
-    for label, target in links:
-        targets[label].add(_essence(_of_picture(target) if label.startswith("!") else target))
-    return targets
-
-
-def _of_picture(target: str) -> str:
+def picture_name(target: str) -> str:
     """Its file's name, since hosts, sizes and hashes come from how a site is built."""
     name, dot, _ = target.partition("?")[0].rpartition("/")[2].partition(".")
     return _BUILD_HASH.sub("", name) if dot else ""
 
 
-def _essence(target: str) -> str:
+def _is_token(name: str, was: str, now: str) -> bool:
+    return not _NAMES_A_THING.search(name) and (not (was and now) or all(map(_OPAQUE.fullmatch, (was, now))))
+
+
+def _order(address: _Address) -> tuple[str, list[tuple[str, str]]]:
+    return address.path, sorted(address.parameters)
+
+
+def _by_label(links: set[Link]) -> dict[str, set[_Address]]:
+    targets = defaultdict(set)
+    for label, target in links:
+        targets[label].add(_Address(picture_name(target)) if label.startswith("!") else _essence(target))
+    return targets
+
+
+def _essence(target: str) -> _Address:
     path, _, query = _FORM.sub("", target.partition("#")[0]).partition("?")
-    parameters = (each.partition("=") for each in query.split("&") if each)
+    parameters = [
+        (name, unquote(value)) for name, _, value in (each.partition("=") for each in query.split("&") if each)
+    ]
+    is_file = bool(file_name(path))
+    path = _MACHINE.sub("", path) if is_file else _LANGUAGE.sub(r"\1", path)
     kept = (
-        f"{name}={value}" for name, _, value in parameters if _IDENTIFYING.search(name) or not _RANDOM.fullmatch(value)
+        (name, value)
+        for name, value in parameters
+        if _IDENTIFYING.search(name) or not (_RANDOM.fullmatch(value) or (not is_file and _tells_whence(name, value)))
     )
-    return unquote(f"{path}?{'&'.join(sorted(kept))}")
+    return _Address(unquote(path), frozenset(kept))
+
+
+def _tells_whence(name: str, value: str) -> bool:
+    """Where the visitor came from, or in what language. `ref=v2.1` names a version."""
+    return bool(_WHENCE.fullmatch(name)) and not re.search(r"\d\d|\.|/", value)

@@ -13,6 +13,7 @@ _LINK = re.compile(r"(?<!\\)(!?)\[((?:\\.|[^\]\\])*)\]\(([^)\s]*)\)")
 _MARKUP = re.compile(r"\\(.)|\|")
 # An empty cell before a full one says which column that one is in.
 _EMPTY_CELL = re.compile(r"(?<=\|) +(?=\|[ |]*[^ |])")
+_ONE_CELL = re.compile(r"\|(?:\\.|[^|\\])+[| ]+")
 _LAYOUT_LINE = re.compile(r"```+\w*|(?:\| --- )+\||")
 _SPACE = re.compile(r"(?<!\d) | (?!\d)")
 _TYPOGRAPHY = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "‑": "-", "–": "-", "—": "-", "…": "..."})
@@ -42,7 +43,9 @@ def reduced(line: str) -> Line:
     in_table = text.startswith("|")
     text = _LINK.sub(r"\2", text) if links else text
     shown = _MARKUP.sub(lambda match: match[1] or " ", _EMPTY_CELL.sub("\0", text) if in_table else text)
-    words = _SPACE.sub("", without_passing(" ".join(shown.split()), in_table=in_table)).translate(_TYPOGRAPHY)
+    # A row with one full cell is a line of a table that lays out the page.
+    is_data = in_table and not _ONE_CELL.fullmatch(text)
+    words = _SPACE.sub("", without_passing(" ".join(shown.split()), in_table=is_data)).translate(_TYPOGRAPHY)
     return Line(len(marker[1]), marker[2] or "", words, links)
 
 

@@ -23,6 +23,11 @@ def same_content(old: str, new: str) -> bool:
     return same_targets(*([link for line in lines for link in line.links] for lines in (before, after)))
 
 
+def same_lines(old: str, new: str) -> bool:
+    """True if they say the same things, in whatever order."""
+    return not _words_that_differ(old, new)
+
+
 def words_gone(old: str, new: str) -> set[str]:
     """The pairs of words in the old text that the lines in their place lack."""
     was, now = (

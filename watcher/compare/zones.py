@@ -15,27 +15,23 @@ _FEWEST_MONTHS = 3
 Date = tuple[str, int]
 
 
-def differ_by_time_zone(old: str, new: str) -> bool:
-    """True if nothing differs but dates in several months, each by one day and all in the same direction."""
-    before, after = old.split("\n"), new.split("\n")
+def in_old_time_zone(old: str, new: str) -> str:
+    """The new text with the old dates, if dates in several months have moved, each by one day and all the same way."""
+    before, after = list(_DATE.finditer(old)), list(_DATE.finditer(new))
     if len(before) != len(after):
-        return False
-    moved: list[tuple[Date, Date]] = []
-    for was, now in zip(before, after, strict=True):
-        if was != now:
-            if _DATE.sub("\0", was) != _DATE.sub("\0", now):
-                return False
-            moved += (pair for pair in zip(_dates(was), _dates(now), strict=True) if pair[0] != pair[1])
+        return new
+    moved = [(_date(was), _date(now)) for was, now in zip(before, after, strict=True) if was[0] != now[0]]
     one_way = all(_is_eve(was, now) for was, now in moved) or all(_is_eve(now, was) for was, now in moved)
-    return one_way and len({month for (month, _), _ in moved}) >= _FEWEST_MONTHS
+    if not (one_way and len({month for (month, _), _ in moved}) >= _FEWEST_MONTHS):
+        return new
+    dates = iter(before)
+    return _DATE.sub(lambda _: next(dates)[0], new)
 
 
-def _dates(line: str) -> list[Date]:
-    """Each as its month and year, however they are written, and its day."""
-    found = ((date, date.lastindex or 0) for date in _DATE.finditer(line))
-    return [
-        (line[date.start() : date.start(day)] + line[date.end(day) : date.end()], int(date[day])) for date, day in found
-    ]
+def _date(found: re.Match[str]) -> Date:
+    """Its month and year, however they are written, and its day."""
+    day, text = found.lastindex or 0, found.string
+    return text[found.start() : found.start(day)] + text[found.end(day) : found.end()], int(found[day])
 
 
 def _is_eve(first: Date, second: Date) -> bool:

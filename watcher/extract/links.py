@@ -4,21 +4,27 @@ import re
 from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urljoin
 
+from turbohtml import Element
+
 from watcher.extract.markdown import target
 from watcher.extract.wordlists import any_of
 
 _VISIT_PARAMETER = any_of(
     r"""
-    (?:utm|mtm|pk|hsa|mc|_hs|__hs|_ga|_gl|pd_rd|pf_rd|x-amz|x-goog|__cf|_branch|oly|vero)[\w-]* | \w*clid | [gw]braid
+    (?:utm|mtm|pk|hsa|mc|_hs|__hs|_ga|_gl|pd_rd|pf_rd|x-amz|x-goog|__cf|_branch|oly|vero|_nc_|_trk|gad_)[\w-]*
+    | \w*clid | [gw]braid | int_?cmp | cmpid | icid | s_cid | sjid | mibextid | ajs_\w+
     | igshid | mkt_tok | hsctatracking | srsltid | spm | trk\w* | ref_?(?:src|url)? | referr?er
-    | \w*(?:session|sess)_?(?:id|key)? | sid | cfid | \w*token | \w*nonce | \w*csrf\w* | \w*xsrf\w* | p_auth | sig
-    | signature | hmac | expires | policy | key-pair-id | _ | ts | timestamp | cb | cache\w* | nocache | rand\w* | rnd
-    | \w*(?:request|visitor|tracking|correlation|click|device|anonymous|impression)[_-]?id | qid | chash | itok
-    | (?:return|redirect)[_-]?(?:to|ur[il])
+    | \w*(?:session|sess)_?(?:id|key)? | sid | cfid | \w*token | \w*nonce | \w*csrf\w* | \w*xsrf\w* | (?:\w+_)?auth
+    | sig | signature | hmac | expires | policy | key-pair-id | _ | ts | timestamp | cb | cache\w* | nocache | rand\w*
+    | rnd | \w*(?:request|visit(?:or)?|query|distinct|tracking|correlation|click|device|anonymous|impression)[_-]?id
+    | qid | chash | usg | itok | (?:return|redirect)[_-]?(?:to|ur[il])
     """
 )
 # These are also ordinary names, as in ?sid=12 or ?ref=v2.1, so their value must look random too.
 _AMBIGUOUS = frozenset(["sid", "ref", "policy", "session", "qid", "sess"])
+# A signed link also says how long it is good for.
+_SIGNED = re.compile(r"(?:^|&)(?:sig|signature|hmac|oh|token)=", re.IGNORECASE)
+_OF_A_SIGNATURE = frozenset("se st skt ske oe oh exp expiry expire".split())
 _PATH_SESSION = re.compile(r";(?:jsessionid|sid|phpsessid)=[^/?#]*|/\((?:[A-Z]\(\w+\))+\)", re.IGNORECASE)
 PROTECTED_MAIL = "/cdn-cgi/l/email-protection"
 _FILE_TYPES = frozenset(
@@ -27,6 +33,7 @@ _FILE_TYPES = frozenset(
     bin
     """.split()
 )
+_NAMES_A_TYPE = re.compile(r"[(\[](?:PDF|DOCX?|XLSX?|CSV|ZIP)\b|\d ?[KkM][Bb][)\]]")
 _ABSOLUTE = ("http://", "https://")
 
 
@@ -85,7 +92,9 @@ def clean(url: str) -> str:
     if "safelinks." in path or path.endswith(("google.com/url", "facebook.com/l.php")):
         inner = (value for _, value in parse_qsl(query) if value.startswith(_ABSOLUTE))
         return next(inner, url)
-    kept = "&".join(part for part in query.split("&") if part and not _is_of_the_visit(part))
+    also = _OF_A_SIGNATURE if _SIGNED.search(query) else ()
+    parts = (part for part in query.split("&") if part and part.partition("=")[0] not in also)
+    kept = "&".join(part for part in parts if not _is_of_the_visit(part))
     return path + (f"?{kept}" if kept else "") + (f"#{fragment}" if fragment else "")
 
 
@@ -93,8 +102,13 @@ def clean(url: str) -> str:
 def _is_of_the_visit(parameter: str) -> bool:
     name, _, value = parameter.partition("=")
     if name.lower() in _AMBIGUOUS:
-        return len(value) >= 16 and value.isalnum()
+        return value.isalnum() and len(value) >= (16 if value.isdecimal() or name == "ref" else 10)
     return _VISIT_PARAMETER.fullmatch(name) is not None
+
+
+def leads_to_file(link: Element) -> bool:
+    """Many sites serve documents at addresses without an extension, and name the type in the link instead."""
+    return bool(file_name(link.attr("href") or "") or _NAMES_A_TYPE.search(link.text) or "download" in link.attrs)
 
 
 def file_name(url: str) -> str:

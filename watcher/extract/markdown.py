@@ -15,7 +15,10 @@ _INLINE = re.compile(
     r"|&(?=#|\w+;)|~(?=[~\ud803])|(?<=[~\ud803])~"
 )
 _LINE_START = re.compile(r"(\d+)([.)])(?= |$)|([#>=]|[-+*](?=[ -]|$))")
-_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff\ue000-\uf8ff]")
+# Joiners shape some scripts and emoji. Beside anything else they are padding that editors leave behind.
+_INVISIBLE = re.compile(
+    "[\xad\u200b\u200e\u200f\u2060\ufeff\ue000-\uf8ff]|(?<![^\0-\u024f\u200c\u200d\ud800-\ud803])[\u200c\u200d]"
+)
 _CLOSERS = "\"'”’»)\ud802"
 _SENTENCE_END = re.compile(rf"[.!?…؟।۔։።][{_CLOSERS}]* (?=[\"'“‘«„(¿¡\ud800]*(\w))|[。！？]+[」』）”’\ud802]* ?")
 _ABBREVIATIONS = frozenset(

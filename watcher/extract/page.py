@@ -10,9 +10,10 @@ from turbohtml import Document, Element, Html, Node
 from watcher.config.model import Watch
 from watcher.extract import markdown, selectors
 from watcher.extract.blocked import refuse_if_blocked, refuse_if_hollow, refuse_if_login
+from watcher.extract.cards import sort_cards
 from watcher.extract.chrome import remove_chrome
 from watcher.extract.chrome.hidden import remove_unseen
-from watcher.extract.html import to_blocks
+from watcher.extract.html import HEADING_LEVELS, to_blocks
 from watcher.extract.kinds import Content
 from watcher.extract.links import Links
 from watcher.extract.selection import selected_blocks
@@ -59,7 +60,7 @@ class Page:
             element.tag = "pre"
         return self._tree.encode(options=Html(meta_charset=True))
 
-    def draft(self) -> Draft:
+    def draft(self, *, cards_sorted: bool = False) -> Draft:
         watch = self.watch
         _refuse_if_too_deep(self._tree)
         tree = self._fresh_tree()
@@ -84,6 +85,8 @@ class Page:
         if watch.content == "source":
             return Draft([markdown.fenced(tree.html)], self._title, left_out)
         left_out += remove_unseen(body)
+        if cards_sorted:
+            sort_cards(body)
         chrome = remove_chrome(body) if watch.content != "page" else []
         blocks = (self._article(tree, chrome) if watch.content == "article" else []) or _blocks(body, links)
         if not blocks and chrome:
@@ -107,6 +110,9 @@ class Page:
             parsed = turbohtml.parse_fragment(fallback.text, positions=False).remove(f"{_CODE}, iframe")
             fallback.clear()
             fallback.extend(list(parsed))
+        for heading in tree.select("div[role=heading][aria-level]"):
+            if (tag := f"h{heading.attr('aria-level')}") in HEADING_LEVELS:
+                heading.tag = tag
         return tree
 
     def _article(self, tree: Document, left_out: list[LeftOut]) -> list[str]:

@@ -1,6 +1,7 @@
 """The package's front door: a source and a watch's rules to a reading."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cache, cached_property
 from importlib import import_module
 
@@ -8,6 +9,7 @@ import turbohtml
 
 from watcher.config.model import Watch
 from watcher.extract import markdown
+from watcher.extract.chrome.model import WEIGHTS
 from watcher.extract.kinds import Content, Kind
 from watcher.extract.lines import apply_line_rules
 from watcher.extract.page import Page
@@ -16,7 +18,7 @@ from watcher.extract.values import Draft, LeftOut, Reading, Refusal, Source, Unr
 from watcher.text import one_line, short_hash
 
 # Raise this when the same source may give other text, so that archives re-baseline silently.
-EXTRACTOR = 2
+EXTRACTOR = 3
 _LIBRARIES = ("lxml", "Markdown", "pypdfium2", "python-jsonpath", "regex", "trafilatura")
 
 
@@ -30,7 +32,7 @@ def rules_fingerprint(watch: Watch) -> str:
 def _versions() -> str:
     from importlib.metadata import version
 
-    return " ".join([str(EXTRACTOR), turbohtml.__version__, *map(version, _LIBRARIES)])
+    return " ".join([str(EXTRACTOR), short_hash(WEIGHTS.read_text()), turbohtml.__version__, *map(version, _LIBRARIES)])
 
 
 class Reader:
@@ -85,8 +87,19 @@ class Reader:
 
     def text_with_chrome(self) -> str:
         """For a page that leaves chrome out: the text before that is done."""
+        return self._text_of(self._page.whole)
+
+    def text_with_cards_sorted(self) -> str:
+        """For a page that leaves chrome out."""
+        return self._text_of(lambda: self._page.draft(cards_sorted=True).blocks)
+
+    def mentions(self, name: str) -> bool:
+        """For a page: whether this is anywhere in its markup."""
+        return name.encode(errors="replace") in self._page.stored
+
+    def _text_of(self, blocks: Callable[[], list[str]]) -> str:
         try:
-            return apply_line_rules(markdown.document(self._page.whole()), self.watch)[0]
+            return apply_line_rules(markdown.document(blocks()), self.watch)[0]
         except (Refusal, PatternTooSlow, RecursionError):
             return ""
 

@@ -3,17 +3,31 @@
 from turbohtml import Element
 
 from watcher.extract.chrome.counters import remove_counters
+from watcher.extract.chrome.frame import remove_frame
+from watcher.extract.chrome.layout import Layout
+from watcher.extract.chrome.lines import lines_of
+from watcher.extract.chrome.model import remove_by_layout
 from watcher.extract.chrome.outline import Outline
 from watcher.extract.chrome.parts import remove_cookie_banners, remove_named_parts, remove_surroundings
-from watcher.extract.chrome.wording import remove_by_wording
+from watcher.extract.chrome.wording import remove_anchor_signs, remove_by_wording
 from watcher.extract.values import LeftOut
 
 
 def remove_chrome(body: Element) -> list[LeftOut]:
+    layout = apply_rules(body)
+    remove_by_layout(layout)
+    remove_frame(layout)
+    return layout.outline.left_out
+
+
+def apply_rules(body: Element) -> Layout:
+    """Removes what markup or wording gives away, and returns the rest for the model to judge."""
     outline = Outline(body)
     remove_cookie_banners(outline)
     remove_counters(outline)
     remove_named_parts(outline)
     remove_surroundings(outline)
-    remove_by_wording(outline)
-    return outline.left_out
+    remove_anchor_signs(body)
+    lines, root = lines_of(outline)
+    remove_by_wording(lines, outline)
+    return Layout(lines, root, outline)

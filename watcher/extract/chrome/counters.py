@@ -1,9 +1,12 @@
 """Bare numbers that the markup, or the icon beside them, calls likes, views or followers."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
-from turbohtml import Element
+from turbohtml import Element, Node
 
+from watcher.extract.audience import REACTIONS, VIEWS
 from watcher.extract.chrome.names import Part, words_in
 from watcher.extract.chrome.outline import Outline, is_in_sentence, text_of
 from watcher.extract.wordlists import any_of
@@ -18,19 +21,30 @@ _COUNTS = any_of(
     """
 )
 _NUMBER = re.compile(r"[(+]?\d[\d,. ]{0,12}[kKM万千]?\)?")
+_ICON_LABEL = any_of(rf"(?:{VIEWS}|{REACTIONS}|gefällt|j['’]aime|нравится)(?!\w)")
 # The parser finds these far quicker than the pattern could go through every class.
 _HINTS = "like heart clap kudo vote react thumb favo follow reput karma starg eye view count num comment".split()
 _HINTED = ", ".join(f"[class*={hint} i]" for hint in _HINTS)
 
 
 def remove_counters(outline: Outline) -> None:
-    for element in outline.body.select(_HINTED):
-        if not any(_COUNTS.search(words_in(name)) for name in (element.attr("class") or "").split()):
-            continue
-        # An icon has no text of its own, and labels what stands beside it.
-        box = element if element.text.strip() else element.parent
+    for box in (*_named(outline.body), *_beside_icons(outline.body)):
         # One that lay inside an earlier counter has gone with it, and has no parent.
         if not (isinstance(box, Element) and box.parent and _NUMBER.fullmatch(text_of(box))):
             continue
-        if not (box in outline.spine or is_in_sentence(box) or box.closest("td, pre")):
+        if not (box in outline.spine or box == outline.body or is_in_sentence(box) or box.closest("td, pre")):
             outline.drop(box, Part.CLOCK)
+
+
+def _named(body: Element) -> Iterator[Node | None]:
+    for element in body.select(_HINTED):
+        if any(_COUNTS.search(words_in(name)) for name in (element.attr("class") or "").split()):
+            # An icon has no text of its own, and labels what stands beside it.
+            yield element if element.text.strip() else element.parent
+
+
+def _beside_icons(body: Element) -> Iterator[Node | None]:
+    """An icon or a wordless button may tell screen readers what the number beside it counts."""
+    for icon in body.select(":is(button, i, span)[aria-label]"):
+        if not icon.text.strip() and _ICON_LABEL.match(icon.attr("aria-label") or ""):
+            yield next((box for box in islice(icon.ancestors, 3) if box.text.strip()), None)

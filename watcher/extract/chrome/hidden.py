@@ -7,10 +7,14 @@ from turbohtml import Element
 from watcher.extract.chrome.outline import FIELDS, length
 from watcher.extract.values import LeftOut
 
-_MAYBE_HIDDEN = "[hidden], [style*=none i], [style*=hidden i], [style*='-99'], .hidden, .d-none, .hide"
+_MAYBE_HIDDEN = (
+    "[hidden], [style*=none i], [style*=hidden i], [style*='-99'], [style*='-1000'], .hidden, .d-none, .hide"
+)
 _HIDING_CLASSES = frozenset(["hidden", "d-none", "hide"])
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_OFF_SCREEN = re.compile(r"(?:left|top)\s*:\s*-99\d")
+_OFF_SCREEN = re.compile(r"(?:left|top)\s*:\s*-(?:99\d|\d{5})")
+# Where an application tells screen readers that a page has loaded.
+_ANNOUNCERS = "[aria-live]:is([style*=clip], [style*='1px'][style*=absolute], [id*=announcer i]), next-route-announcer"
 _SHOWN_ON_SOME_SCREENS = re.compile(r":(?:block|flex|grid|inline|table|contents)|\bd-\w\w-(?!none)")
 _FOLDED = re.compile(r"accordion|collaps|tab|panel|answer|faq|expand|toggle|detail|more|slide|spoiler", re.IGNORECASE)
 
@@ -18,7 +22,7 @@ _FOLDED = re.compile(r"accordion|collaps|tab|panel|answer|faq|expand|toggle|deta
 def remove_unseen(body: Element) -> list[LeftOut]:
     body.remove("svg, template, video, audio, datalist, noembed")
     # Some sites put their whole text in <noscript>.
-    unseen = [each for each in body.select("noscript") if length(each) < 400]
+    unseen = [each for each in body.select(f"noscript, {_ANNOUNCERS}") if length(each) < 400]
     unseen += filter(_is_hidden_for_good, body.select(_MAYBE_HIDDEN))
     left_out = []
     for each in unseen:

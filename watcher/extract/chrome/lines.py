@@ -1,15 +1,19 @@
-"""What is left of a page as a flat list of lines, for the rules that go by wording and place."""
+"""A page as a flat list of lines and the boxes around them, for what goes by wording and place."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from turbohtml import Element, Text
 
+from watcher.extract.chrome.outline import Outline
 from watcher.extract.html import BLOCKS, HEADING_LEVELS
-from watcher.extract.links import file_name
+from watcher.extract.links import leads_to_file
 
 NOT_A_HEADING = 7
 _ORNAMENTS = " »«›‹→←↑<>.…:!|·•[]-–+"
 _LONGEST_MENU_LABEL = 30
+_DIGIT = re.compile(r"\d")
 
 
 @dataclass(slots=True)
@@ -25,7 +29,8 @@ class Line:
     text: str = ""
     size: int = 0
     linked: int = 0
-    gone: bool = False
+    # Why it was left out, if it was.
+    gone: str = ""
 
     @property
     def is_heading(self) -> bool:
@@ -41,11 +46,11 @@ class Line:
 
     @property
     def links_files(self) -> bool:
-        return any(file_name(link.attr("href") or "") for link in self.links)
+        return any(map(leads_to_file, self.links))
 
     @property
     def has_digits(self) -> bool:
-        return any(map(str.isdecimal, self.text))
+        return _DIGIT.search(self.text) is not None
 
     @property
     def label(self) -> str:
@@ -56,9 +61,28 @@ class Line:
         return [" ".join(link.text.split()).strip(_ORNAMENTS) for link in self.links]
 
 
-def lines_of(body: Element) -> list[Line]:
+# Lines to drop, and why.
+Finding = tuple[Iterable[Line], str]
+
+
+@dataclass(slots=True)
+class Box:
+    """The blocks that hold just these lines, from the innermost to the outermost."""
+
+    blocks: list[Element]
+    start: int
+    stop: int
+    children: list["Box"]
+
+
+def lines_of(outline: Outline) -> tuple[list[Line], Box]:
+    """The lines and the box around them all. A block that was dropped leaves a line that is gone."""
+    # Most elements only style their text, and the parser unwraps them far quicker than we could walk them.
+    body = outline.body.strip_tags(":is(span, code, em, strong, b, i, font):not([style], [data-cfemail])")
+    body.normalize()
     lines: list[Line] = []
     line: Line | None = None
+    boxes: list[Box] = []
 
     def gather(parent: Element, block: Element, rank: int, link: Element | None, in_data: bool) -> None:
         nonlocal line
@@ -75,15 +99,28 @@ def lines_of(body: Element) -> list[Line]:
             elif type(node) is Element:
                 tag = node.tag
                 if tag in BLOCKS:
-                    line = None
+                    line, start, first_child = None, len(lines), len(boxes)
                     is_data = tag == "pre" or (tag == "table" and bool(node.select_one(":scope > * > tr > th")))
                     gather(node, node, HEADING_LEVELS.get(tag, rank), link, in_data or is_data)
                     line = None
+                    if len(lines) == start and (dropped := outline.dropped.get(node)):
+                        lines.append(Line(node, rank, in_data, text=dropped.text, gone=dropped.reason))
+                    if len(boxes) > first_child and (boxes[-1].start, boxes[-1].stop) == (start, len(lines)):
+                        boxes[-1].blocks.append(node)
+                    elif len(lines) > start:
+                        boxes[first_child:] = [Box([node], start, len(lines), boxes[first_child:])]
                 else:
                     gather(node, block, rank, node if tag == "a" and node.attr("href") else link, in_data)
 
     gather(body, body, NOT_A_HEADING, None, False)
     for each in lines:
-        words = "".join([node.data for node in each.nodes]).split()
+        words = (each.text or "".join([node.data for node in each.nodes])).split()
         each.text, each.size = " ".join(words), sum(map(len, words))
-    return lines
+    return lines, Box([body], 0, len(lines), boxes)
+
+
+def drop_lines(lines: Iterable[Line], reason: str, outline: Outline) -> None:
+    for line in lines:
+        if not line.gone:
+            line.gone = reason
+            outline.drop_text(line.nodes, line.links, reason)

@@ -17,6 +17,7 @@ class Part(StrEnum):
     COOKIES = "cookie banner"
     DIALOG = "dialog"
     PROMO = "promotion"
+    ADVERT = "advertisement"
     SHARE = "share widget"
     RELATED = "related links"
     CLOCK = "clock or counter"
@@ -26,6 +27,8 @@ class Part(StrEnum):
     SCREEN_READER = "label for screen readers"
     AUTHOR = "author box"
     NOTICE = "notice"
+    AUXILIARY = "not meant for print or for search engines"
+    OVERLAY = "overlay"
     OUTSIDE = "outside the main content"
 
 
@@ -61,44 +64,73 @@ _ROLES = {
 }
 # Matched against whole words, joined by hyphens. The first part that matches is taken.
 _WORDS = {
-    Part.COOKIES: r"\w*cookie\w*|consent|gdpr|onetrust|cmplz|didomi|cky|truste|osano|usercentrics|cc-window|iubenda",
+    Part.COOKIES: r"""
+        \w*cookie\w* | consent | gdpr | pdpa | lgpd | rodo | kvkk | onetrust | cmplz | didomi | cky | truste | osano
+        | usercentrics | cc-window | iubenda | tarteaucitron | axeptio | klaro | borlabs
+    """,
     Part.SCREEN_READER: r"""
         sr-only | visually-?hidden | screen-?reader\w* | skip\w* | assistive | element-invisible | hidden-accessible
     """,
-    Part.FOOTER: r"\w*footer\w*|foot|ftr|colophon|copyright|pied|fusszeile|rodape|piepagina",
+    Part.FOOTER: r"""
+        \w*footer\w* | foot | ftr | colophon | copyright | doormat | pied | fuss(?:zeile|bereich)? | rodape
+        | pie(?:de)?pagina | voet(?:tekst|er)? | stopka | pati(?:ck|čk)a | lablec | subsol | podval | sidfot | bunn
+        | alatunniste | podnozje | altbilgi | dibu | chan-trang
+    """,
     Part.MENU: r"""
-        \w{0,8}nav | nav(?:bar|i|igation|igator|links?|box|list|group)\w* | \w*navigation | \w{0,8}menu(?:bar|s|e|item)?
-        | breadcrumbs?\w* | crumbs? | pagination | pager | paging | toc | table-of-contents? | toolbar | top-?bar
-        | utility | [gls]nb | drawer | off-?canvas | flyout | (?:lang|language|locale|country|currency)-?(?:switch
+        \w{0,8}navi? | meniu | menyu? | daohang | miga[sj] | ariane
+        | nav(?:bar|i|igation|igator|links?|box|list|group)\w* | \w*navigation | \w{0,8}menu(?:bar|s|e|item)?
+        | breadcrumbs?\w* | crumbs? | pagination | pager | paging | toc | table-of-contents? | toolbar
+        | (?:page|article)-?tools | (?:font|text)-?(?:resize|size)r | top-?bar | utility | [gls]nb | drawer
+        | off-?canvas | flyout | (?:lang|language|locale|country|currency)-?(?:switch
         |select|pick)\w* | quick-?links | (?:post|entry|article|blog)-(?:tags|cats|categories|labels) | tag-?cloud
         | (?:cat|tags)-links | prev-?next | next-(?:post|article|link) | prev(?:ious)?-(?:post|article|link)
     """,
     Part.DIALOG: r"""
         modal | popup | pop-up | popover | lightbox | dialog | tooltip | mini-?cart
-        | chat-?(?:bot|widget|assistant|window) | live-?chat
+        | chat-?(?:bot|widget|assistant|window) | live-?chat | kefu | toasts? | snack-?bar
+        | intercom-(?:launcher|lightweight)
     """,
-    Part.SHARE: r"share|sharing|sharedaddy|social\w*|addthis|addtoany|follow|feedback|helpful",
+    Part.ADVERT: r"""
+        ads? | ad(?:slot|box|unit|space|banner|container|wrap\w*|sense|rotate) | advert(?:s|isements?)? | adsbygoogle
+        | dfp | carbonads | rekla(?:ma?|me) | publicidade? | publicite | werbung | iklan | quangcao
+    """,
+    Part.SHARE: r"""
+        share | sharing | sharedaddy | social\w* | addthis | addtoany | follow | feedback | helpful
+        | (?:article|page)-(?:votes
+        |rat(?:e|ing)) | compartir | partage | teilen
+    """,
     Part.PROMO: r"""
         newsletter | subscribe | sign-?up | log-?in | sign-?in | promo | promotion | cta | call-to-action
-        | sticky-(?:bar|top|header|banner) | floating-(?:button|bar) | top-?(?:banner|header) | app-banner | ads?
-        | advert\w* | adsbygoogle | sponsored | upsells? | announcement-?bar | hello-?bar | paywall
+        | sticky-(?:bar|top|header|banner) | floating-(?:button|bar) | top-?(?:banner|header) | app-banner
+        | advertis\w* | sponsored | upsells? | announcement-?bar | hello-?bar | paywall
         | comment-(?:respond|form) | respond | disclosure-text | affiliate-\w+
     """,
-    Part.RELATED: r"related\w*|recommended|recommendations?|trending|popular|read-next|more-(?:posts|stories|articles)",
-    Part.WEATHER: r"weather",
+    Part.RELATED: r"""
+        related(?!-?(?:doc|file|download|attach))\w* | recommend(?:ed|ations?)? | trending | popular | read-next
+        | more-(?:posts|stories|articles) | recently-viewed | most-(?:read|viewed) | relacionad[oa]s
+    """,
+    Part.WEATHER: r"weather|wetter|meteo|clima|pogoda|pocasi|cuaca|hava-?durumu|tianqi",
     Part.FORM: r"search-?(?:form|box|bar|widget)|facets?",
-    Part.CLOCK: r"clock|countdown|current-?(?:date|time)|todays?-?date|(?:hit|visitors?|views?)-?count\w*",
+    Part.CLOCK: r"""
+        clock | countdown | current-?(?:date|time) | (?:todays?|now|live)-?(?:date|time) | date-?today | reloj | relogio
+        | horloge | fecha-?(?:actual|hoy) | (?:hit|v?visit(?:ors?)?|views?)-?count\w* | histats
+    """,
     Part.AUTHOR: r"""
         author-(?:bio|box|card|description|desc|profile|info) | about-(?:the-)?author
         | user-?(?:details|extras|stats|title) | post-?profile | author-pane
     """,
     Part.NOTICE: r"alerts?|notice|emergency|warning",
     Part.SIDEBAR: r"\w*side-?bar\w*|aside|rail|widget-area",
-    Part.HEADER: r"header|masthead|head|hdr|kopf|cabecera|entete",
+    Part.HEADER: r"""
+        header | masthead | head | hdr | kopf(?:zeile|bereich)? | cabecera | encabezado | cabecalho | en-?tete | testata
+        | intestazione | naglowek | hlavicka | fejlec | antet | shapka | sidhuvud | zaglavlje | toubu | dau-trang
+    """,
     Part.CONTROL: r"btn|button",
+    Part.AUXILIARY: r"nocontent|noprint|(?:hidden|dont)-print|print-(?:none|hidden|hide)",
 }
 _PATTERNS = [(part, any_of(rf"(?:^|-)(?:{words})(?:-|$)")) for part, words in _WORDS.items()]
 _ANY_WORD = re.compile("|".join(pattern.pattern for _, pattern in _PATTERNS))
+_AT_THE_BOTTOM = re.compile(r"(?=.*position\s*:\s*fixed)(?=.*(?<!-)bottom\s*:)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Names that tell of a state, a topic or a layout, as in has-sidebar and category-social-media.
 _NOT_A_PART = any_of(
@@ -117,8 +149,12 @@ def part_of(element: Element) -> tuple[Part | None, bool]:
         return declared, True
     if tag in _TEXT_TAGS:
         return None, False
-    classes, name = element.attr("class"), element.attr("id")
-    return (named_part(classes) if classes else None) or (named_part(name) if name else None), False
+    # A site's own elements, such as <app-footer>, are named like classes.
+    classes, name = element.attr("class"), element.attr("id") or ("-" in tag and tag)
+    if part := (classes and named_part(classes)) or (name and named_part(name)):
+        return part, False
+    style = element.attr("style")
+    return Part.OVERLAY if style and _AT_THE_BOTTOM.match(style) else None, False
 
 
 def words_in(name: str) -> str:
@@ -134,6 +170,8 @@ def named_part(names: str) -> Part | None:
 
 @lru_cache(maxsize=50_000)
 def _part_named(name: str) -> Part | None:
+    if name in ("no-print", "print:hidden"):
+        return Part.AUXILIARY
     # Utility classes such as top-[var(--header)] and md:sr-only.
     if ":" in name or "[" in name or "(" in name or len(name) > 80:
         return None

@@ -7,10 +7,12 @@ from turbohtml import Element
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.names import Part, part_of
 from watcher.extract.chrome.outline import length, prose, text_of
-from watcher.extract.links import file_name
+from watcher.extract.links import leads_to_file
 
 NOTICES = "[role=alert], [class*=alert i], [class*=notice i], [class*=emergency i], [id*=alert i], [id*=emergency i]"
-_FIGURE = re.compile(r"[$€£¥]?(?!0$)\d[\d,.]{0,12}\s?[%€]?")
+FIGURE = re.compile(r"[$€£¥]?(?!0$)\d[\d,.]{0,12}\s?[%€]?")
+# A release is news, however it is trumpeted.
+VERSION = re.compile(r"(?<![$€£\d])\d+\.\d+(?![\dMBk])")
 _NOT_FIGURES = (
     "a, button, select, time, nav, [class*=cart i], [class*=calendar i], [id*=calendar i], [class*=count i] *"
 )
@@ -31,7 +33,7 @@ def is_news(element: Element) -> bool:
 def has_figures(element: Element) -> bool:
     """Whether it holds a table of data or a number that stands by itself, as in a tile."""
     return any(
-        _FIGURE.fullmatch(each.text.strip()) and not each.closest(_NOT_FIGURES) and not each.select_one("a, button")
+        FIGURE.fullmatch(each.text.strip()) and not each.closest(_NOT_FIGURES) and not each.select_one("a, button")
         for each in element.select("div, p, span, strong, b, dd, td, h2, h3, h4")
         if len(each) == 1
     )
@@ -39,7 +41,7 @@ def has_figures(element: Element) -> bool:
 
 def links_files(element: Element) -> bool:
     links = element.select("a[href]") or [element]
-    return sum(bool(file_name(link.attr("href") or "")) for link in links) > len(links) / 5
+    return sum(map(leads_to_file, links)) > len(links) / 5
 
 
 def _is_notice(element: Element) -> bool:

@@ -9,6 +9,8 @@ from watcher.extract.values import LeftOut
 
 FIELDS = "input:not([type=hidden]), select, textarea"
 HEADINGS = "h1, h2, h3, h4, h5, h6"
+# Links that follow this much text are an appendix to it, and not the point of the page.
+ENOUGH_TEXT = 250
 _MAIN = "main, [role=main]"
 
 
@@ -27,10 +29,12 @@ class Outline:
         # On a page about the weather or a newsletter, what is named so is content.
         self.subjects = {named_part(word) for word in self.title.text.split()[:30]} if self.title else set()
         self.left_out: list[LeftOut] = []
+        self.dropped: dict[Element, LeftOut] = {}
 
     def drop(self, element: Element, reason: str) -> None:
         """A block is emptied, not removed, so that the text on its two sides stays apart."""
         self.left_out.append(LeftOut(str(reason), " ".join(element.strings)))
+        self.dropped.setdefault(element, self.left_out[-1])
         if element.tag in ("input", "a", "img"):
             element.replace_with(Text(" "))
         else:

@@ -25,6 +25,10 @@ CONTROL = any_of(
     | 本文へ\w{0,6} | 登录 | 注册 | 分享 | 打印 | 返回顶部 | 로그인 | 공유하기 | 인쇄 | 본문 ?바로가기
     """
 )
+PAGER = any_of(r"(?:prev|zurück|vorher|précédent|anterior|前).*\n(?:next|weiter|nächste|suivant|siguiente|próxim|次).*")
+SHARING_ADDRESS = any_of(
+    r"/(?:sharer?|sharing|shareArticle|intent/\w+|pin/create|submit|send)\b.*[?&](?:u|url|text)=|^mailto:\?|wa\.me/\?"
+)
 # Buttons that tell whether something can be had.
 AVAILABILITY = any_of(
     r"""
@@ -53,12 +57,17 @@ TODAY = any_of(
     """
 )
 COPYRIGHT = any_of(r"©|\(c\) ?\d{4}|copyright\W{1,6}\d{4}|all rights reserved|alle rechte vorbehalten|droits réservés")
-COOKIES = any_of(r"cookie|consent|куки|クッキー|쿠키|çerez|eväste|galletas")
+COOKIES = any_of(
+    r"""
+    cookie | consent | куки | クッキー | 쿠키 | çerez | eväste | galletas | คุกกี้ | ciasteczk | süti | kakor | kolačić
+    | бисквитк | تعريف الارتباط | עוגיות
+    """
+)
 CONSENT = any_of(
     r"""
     (?:i |alle? |tout )?(?:accept|agree|allow|reject|decline|deny|got it|ok|understand|close|dismiss|akzept|zustimm
     |ablehn|einverstanden|verstanden|j['’]accepte|refus|acept|aceit|accett|akkoord|akcept|godk|hyväks|прин|соглас|同意
-    |接受|동의)
+    |接受|동의|ยอมรับ|kabul|setuju|terima|đồng ý|souhlas|rozumi|zgadzam|elfogad|entendi|ho capito|погодж|موافق|قبول)
     """
 )
 ABOUT_THE_BROWSER = any_of(r"javascript|\bbrowser|internet explorer|cookies")
@@ -67,6 +76,17 @@ INVITATION = any_of(
     r"""
     (?:get|start|try|request|schedule|talk|speak|contact|call|learn|see|view|explore|discover|shop|join|sign|log|read
     |find|watch|browse|show|share|subscribe|back|book (?:a|your)|check out|let['’]s|follow|load|donate)(?: [^\d ]+){0,3}
+    """
+)
+# What a banner above the page says when it sells something. One that says anything else may be a notice.
+PROMOTION = any_of(
+    r"""
+    \d ?% (?:off|discount|rabatt|de (?:réduction|descuento)) | \b(?:save (?:up to )?[$€£\d]|half (?:off|price)
+    |black friday|cyber monday|(?:flash|spring|summer|winter|holiday) sale|(?:use|promo) code|free (?:shipping|trial
+    |credits)|in (?:free )?credits|webinar|introducing|announcing|raise[sd] (?:[$€£]|an? |our )|series [a-f]\b
+    |we['’]re hiring|product hunt|join us (?:at|for|on|in)|(?:is|are) (?:now )?(?:here|live)\b|just (?:launched|dropped)
+    |(?:try|get) it (?:now|free|today)|save your (?:seat|spot)|get (?:your )?tickets|read the (?:story|blog|report))
+    | ^(?:🎉|🚀|✨|🔥)
     """
 )
 SALES_PITCH = any_of(
@@ -83,7 +103,9 @@ WIDGET_LABEL = any_of(
     | (?:table of contents|on this page|in this article) | \d+ min(?:ute)?s? read | read(?:ing)? time\b.{0,20}
     | jump to(?: .{0,15})? | (?:sort|filter)(?: (?:&|and) (?:sort|filter))?(?: by)?
     | (?:add to|save to) (?:wish ?list|favou?rites) | (?:link )?copied(?: to clipboard)? | skip to .{0,20}
-    | was this (?:\w+ )?(?:helpful|useful)\? | (?:read|show|see|load|view|hide) (?:more|less|details)
+    | (?:was|is|did you find) this (?:\w+ )?(?:helpful|useful)\?
+    | did this (?:\w+ )?(?:answer your question|help.{0,4})\? | war dies\w* .{0,20}hilfreich\? | ce.{0,30}utile ?\?
+    | ¿.{0,20}útil.{0,20}\? | est[ea] .{0,20}útil\? | (?:read|show|see|load|view|hide) (?:more|less|details)
     | back to top | filters | menu
     | (?:ctrl|⌘|cmd)\W{0,3}\w | search | powered by .{0,25} | comments are closed | no comments(?: yet)?
     | join date:? .{0,20} | (?:posts|reaction score|reputation): [\d,]+ | we (?:will )?never (?:sell|spam).{0,20}
@@ -117,7 +139,13 @@ SECTIONS = {
         | .{0,15}(?:customers|people) (?:also|who).{0,50} | recently viewed.{0,12} | (?:article |post )?tags
         | categories | archives | recent comments | ähnliche \w+ | das könnte .{0,30}interessieren | (?:à )?lire aussi
         | articles (?:similaires|liés) | (?:artículos|noticias|posts) relacionad[oa]s | (?:también )?te puede interesar
-        | leia também | читайте также | 関連記事 | 相关文章
+        | leia também | (?:artigos|notícias|matérias) relacionad[oa]s | mais lidas | lo más (?:leído|visto)
+        | leggi anche | articoli correlati | articles (?:associés|connexes) | les plus lus | verwandte \w+
+        | meistgelesen\w* | gerelateerde \w+ | lees ook | läs också | mest läst\w* | zobacz (?:też|także) | podobne \w+
+        | benzer \w+ | (?:berita|artikel) (?:terkait|lainnya|(?:ter)?populer) | baca juga | (?:tin|bài viết) liên quan
+        | читайте также | похожие \w+ | популярное | читайте також | (?:أخبار|مقالات) ذات صلة | 関連記事
+        | .{0,20}こんなページも.{0,12} | おすすめ(?:記事)? | 人気記事 | 相关(?:文章|新闻|推荐|阅读) | 热门\w\w
+        | 관련 ?(?:기사|글)
         """
     ),
     Part.PROMO: any_of(
@@ -150,6 +178,10 @@ APPEAL = any_of(
 
 # What scripts add to a page to measure fonts.
 FONT_PROBE = any_of(r"(\w{1,8})(?: \1){20,}|(?:mmmwwlli\S{0,12} ?|m{8,}lli ?|besbswy ?)+")
+
+
+def is_sentence(text: str) -> bool:
+    return text.endswith("。") or (text.endswith((".", "!", "।")) and text.count(" ") >= 4)
 
 
 def is_revision_line(text: str) -> bool:

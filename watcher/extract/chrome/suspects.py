@@ -7,12 +7,22 @@ from turbohtml import Element
 
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.names import Part
-from watcher.extract.chrome.news import has_figures, links_files
-from watcher.extract.chrome.outline import FIELDS, HEADINGS, Outline, is_in_sentence, length, prose, text_of
+from watcher.extract.chrome.news import NOTICES, has_figures, has_news, links_files
+from watcher.extract.chrome.outline import (
+    ENOUGH_TEXT,
+    FIELDS,
+    HEADINGS,
+    Outline,
+    is_in_sentence,
+    length,
+    prose,
+    text_of,
+)
 
 _INLINE_TAGS = frozenset("a span b i em strong button".split())
 _CONTROLS = f"{FIELDS}, button, [role=button], a[href='#'], a[href^=javascript], a[onclick]"
 _COUNT = re.compile(r" \d")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _FLOATS = re.compile(r"banner|bar\b|pop|modal|notice|overlay|fixed", re.IGNORECASE)
 
 
@@ -32,6 +42,8 @@ class Suspect:
             return size < 100 and not phrases.AVAILABILITY.search(text_of(element)) and not element.closest("td")
         if element.tag in _INLINE_TAGS and part is not Part.CLOCK and is_in_sentence(element):
             return False
+        if part in (Part.AUXILIARY, Part.OVERLAY):
+            return self._is_incidental(part)
         if part is Part.CONTROL:
             return self._is_control()
         if not size and part is not Part.FORM:
@@ -63,7 +75,7 @@ class Suspect:
             return self.is_declared and (is_smaller or part is Part.MENU)
         if part in (Part.SIDEBAR, Part.DIALOG):
             return is_smaller or self.size < 1000
-        return self.size < 1000 and (part in (Part.CLOCK, Part.WEATHER) or not has_figures(self.element))
+        return self.size < 1000 and (part in (Part.CLOCK, Part.WEATHER, Part.ADVERT) or not has_figures(self.element))
 
     def _is_frame(self, part: Part) -> bool:
         element = self.element
@@ -122,15 +134,27 @@ class Suspect:
             case Part.PROMO:
                 is_offer = self._has_digits or links_files(element)
                 return size < 300 and self._is_interactive and not is_offer and not self._is_one_of_many
+            case Part.ADVERT:
+                return size < 300 and self._is_interactive and not links_files(element) and not self._is_one_of_many
             case Part.RELATED:
-                return (
-                    self._is_interactive and self.outline.prose_before(element, 500) >= 500 and not links_files(element)
-                )
+                follows_text = self.outline.prose_before(element, ENOUGH_TEXT) >= ENOUGH_TEXT
+                return follows_text and self._is_interactive and not links_files(element)
             case Part.AUTHOR:
                 return size < 800
             case Part.WEATHER:
                 return size < 100 and not self.in_main and self.outline.prose_before(element, 100) < 100
         return size < 100
+
+    def _is_incidental(self, part: Part) -> bool:
+        """Notices are kept off paper and pinned to the screen too."""
+        element = self.element
+        if self.size > 400 or has_news(element) or links_files(element) or element.closest(NOTICES):
+            return False
+        if phrases.AVAILABILITY.search(text_of(element)) or self.prose > self.outline.prose / 2:
+            return False
+        if part is Part.OVERLAY:
+            return self._holds(_CONTROLS) or self.size < 30
+        return bool(element.closest(HEADINGS)) or (not self._has_digits and self.prose < 30 and self._holds(_CONTROLS))
 
     def _is_cookie_banner(self) -> bool:
         element = self.element
@@ -158,7 +182,7 @@ class Suspect:
             return bool(phrases.INVITATION.fullmatch(text)) and not links_files(element)
         opens_section = element.attr("aria-expanded") is not None and not element.attr("aria-haspopup")
         is_label = element.attr("role") == "tab" or text.endswith("?") or (opens_section and self.size > 15)
-        return not (is_label or (self.size > 15 and _COUNT.search(text)))
+        return not (is_label or _YEAR.search(text) or (self.size > 15 and _COUNT.search(text)))
 
     @cached_property
     def prose(self) -> int:

@@ -5,29 +5,25 @@ from collections.abc import Iterable, Iterator
 from turbohtml import Element
 
 from watcher.extract.chrome import phrases
-from watcher.extract.chrome.lines import Line, lines_of
+from watcher.extract.chrome.lines import Finding, Line, drop_lines
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import NOTICES
-from watcher.extract.chrome.outline import HEADINGS, Outline, length
+from watcher.extract.chrome.outline import ENOUGH_TEXT, HEADINGS, Outline, length, prose
 
-Finding = tuple[Iterable[Line], str]
 _LONGEST_SECTION = 300
 
 
-def remove_by_wording(outline: Outline) -> None:
-    for sign in outline.body.select(f":is({HEADINGS}, dt) :is(a, span)"):
+def remove_anchor_signs(body: Element) -> None:
+    for sign in body.select(f":is({HEADINGS}, dt) :is(a, span)"):
         if sign.text.strip() in ("#", "¶", "🔗", "[edit]"):
             sign.clear()
-    # Most elements only style their text, and the parser unwraps them far quicker than we could walk them.
-    outline.body.strip_tags(":is(span, code, em, strong, b, i, font):not([style], [data-cfemail])").normalize()
-    lines = lines_of(outline.body)
+
+
+def remove_by_wording(lines: list[Line], outline: Outline) -> None:
     for rule in (_font_probes, _opening, _footer, _appended_sections, _controls, _last_headings):
-        for found, reason in rule(lines, outline):
-            for line in found:
-                if not line.gone:
-                    line.gone = True
-                    outline.drop_text(line.nodes, line.links, reason)
         lines = [line for line in lines if not line.gone]
+        for found, reason in rule(lines, outline):
+            drop_lines(found, reason, outline)
 
 
 def _size(lines: Iterable[Line]) -> int:
@@ -44,7 +40,7 @@ def _opening(lines: list[Line], outline: Outline) -> Iterator[Finding]:
     headings = (index for index, line in enumerate(lines) if line.rank == 1)
     title = next((index for index in headings if lines[index].block.closest("h1") == outline.title), None)
     opening: list[Line] = []
-    prose = 0
+    passed = 0
     for line in lines[:title]:
         if title is None:
             is_menu = line.is_all_links and line.linked <= 18 * len(line.links) and not line.has_digits
@@ -53,13 +49,13 @@ def _opening(lines: list[Line], outline: Outline) -> Iterator[Finding]:
         if is_menu and not line.in_data and not line.block.closest(NOTICES):
             opening.append(line)
         elif (
-            prose < 100
+            passed < 100
             and phrases.TODAY.fullmatch(line.text)
             and not line.block.closest("main, article, table:has(th)")
         ):
             if title is not None or opening:
                 yield [line], Part.CLOCK
-        elif (prose := prose + line.size) > 400 or (title is None and (line.is_heading or prose > 60)):
+        elif (passed := passed + line.size) > 400 or (title is None and (line.is_heading or passed > 60)):
             break
     if _size(opening) < _size(lines) * (0.3 if title is None else 0.9):
         yield opening, Part.MENU
@@ -72,7 +68,7 @@ def _footer(lines: list[Line], outline: Outline) -> Iterator[Finding]:
         line = lines[index]
         if _signs_off(line):
             start = index
-            while start > 1 and lines[start - 1].is_menu_like and not lines[start - 1].has_digits:
+            while start > 1 and _is_footer_link(lines[start - 1], line):
                 start -= 1
             # Links under a heading are a list of the page's own.
             if lines[start - 1].is_heading or _size(lines[start:]) > total / 3:
@@ -84,6 +80,15 @@ def _footer(lines: list[Line], outline: Outline) -> Iterator[Finding]:
             return
         if (after := after + line.size) > min(300, total / 4):
             return
+
+
+def _is_footer_link(line: Line, sign_off: Line) -> bool:
+    """Links that share a box with text, away from the sign-off, end the content instead."""
+    if not line.is_menu_like or line.has_digits:
+        return False
+    around = set(sign_off.block.ancestors)
+    apart = [box for box in line.block.ancestors if isinstance(box, Element) and box not in around]
+    return not apart or apart[-1] == sign_off.block or prose(apart[-1]) < 100
 
 
 def _signs_off(line: Line) -> bool:
@@ -98,7 +103,7 @@ def _appended_sections(lines: list[Line], outline: Outline) -> Iterator[Finding]
     for index, line in enumerate(lines):
         if line.gone:
             continue
-        if before > 500 and line.size < 70 and not line.in_data and (line.is_heading or not line.linked):
+        if before > ENOUGH_TEXT and line.size < 70 and not line.in_data and (line.is_heading or not line.linked):
             for part, pattern in phrases.SECTIONS.items():
                 if pattern.fullmatch(line.label) and _looks_like(part, section := _section(lines, index), before):
                     yield section, part
@@ -143,6 +148,8 @@ def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
         is_lead = before is not None and before.rank == 1
         if _is_control(line, label):
             reason = Part.CONTROL
+        elif line.links and line.size - line.linked < 30 and not line.has_digits and _shares_the_page(line):
+            reason = Part.SHARE
         elif line.size < 130 and line.block.tag != "li" and not is_lead and phrases.APPEAL.match(label):
             reason = Part.PROMO
         elif line.size > 25 and phrases.is_small_print(label):
@@ -152,9 +159,22 @@ def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
 
 
 def _is_control(line: Line, label: str) -> bool:
+    if 0 < len(line.links) < 3 and line.is_all_links and _is_pager(line):
+        return True
     if line.links and (len(line.links) > 1 or _is_control_label(label)) and line.is_menu_like:
         return all(map(_is_control_label, line.link_labels)) and not line.block.matches("td + td, td:has(+ td)")
     return line.size < 50 and line.block.tag not in ("td", "li") and bool(phrases.WIDGET_LABEL.fullmatch(label))
+
+
+def _shares_the_page(line: Line) -> bool:
+    return all(phrases.SHARING_ADDRESS.search(link.attr("href") or "") for link in line.links)
+
+
+def _is_pager(line: Line) -> bool:
+    """One "Next" by itself may be the next meeting."""
+    if all(link.attr("rel") in ("prev", "next") for link in line.links):
+        return True
+    return bool(phrases.PAGER.fullmatch("\n".join(line.link_labels)))
 
 
 def _is_control_label(label: str) -> bool:

@@ -1,0 +1,59 @@
+"""How long ago something was, as in "5 minutes ago"."""
+
+import re
+
+from watcher.extract.wordlists import any_of
+
+_AMOUNT = (
+    r"(?:(?:about|over|almost|less than|more than) )?(?:(?<!\d)\d+|\b(?:an?|one|a few|eine[mr]?|une?|una|uma?|een))"
+)
+_BRIEF_UNIT = r"(?:s|m|h|se[ckg]\w*|min\w*|hours?|hrs?|stunden?|std|heures?|horas?|or[ae]|uur|сек\w*|мин\w*|час\w*)"
+_LONG_UNIT = r"""
+    (?:d|w|mo|y|days?|weeks?|wks?|months?|mos|years?|yrs?|tag(?:en)?|wochen?|monat(?:en)?|jahr(?:en)?|jours?|semaines?
+    |mois|ans?|d[ií]as?|semanas?|m[eê]s(?:es|[ei])?|a[ñn]os?|giorn[oi]|settiman[ae]|ann[oi]|dag(?:en)?|we(?:ek|ken)
+    |maand(?:en)?|jaar|д[еня]\w*|недел\w*|месяц\w*|года?|лет)
+"""
+# Words that leave no doubt, so that whatever stands between them and the number is a unit of time.
+_AGO_ELSEWHERE = r"""
+    (?<!\d)\d+ ?\S{1,12} (?:sedan|siden|síðan|sitten|tagasi|temu|ezelőtt|önce|əvvəl|(?:yang )?(?:lalu|lepas)|trước|тому
+    |назад|бұрын|oldin|պահ|առաջ|წინ|πριν|پیش|قبل|پہلے|पहले|अघि|আগে|முன்|(?:i?li[yz]opita))(?!\w)
+    | (?<!\w)(?:před|pred|prije|pre|преди|пре|prieš|pirms|acum|fa|πριν(?: από)?|منذ|قبل|לפני) \d+ [^\s\d]{1,12}$
+    | (?<!\d)\d+ ?\S{1,8}ที่(?:แล้ว|ผ่านมา) | (?<!\d)\d+ (?:perce|órája|napja|hete|hónapja|éve)\b
+"""
+
+
+def _ago(unit: str, unspaced_unit: str, others: str) -> re.Pattern[str]:
+    span = rf"{_AMOUNT} ?{unit}\b\.?(?:,? (?:and )?\d+ ?(?:{_BRIEF_UNIT}|{_LONG_UNIT})\b)*"
+    after, before = "ago|fa|geleden|atrás|назад", "vor|il y a|hace|há"
+    vaguely = "(?:etwa |über |environ |plus d['’e] ?|más de |mais de |cerca de )?"
+    return any_of(
+        rf"{span} (?:{after})\b|\b(?:{before}) {vaguely}{span}|(?<!\d)\d+ ?(?:{unspaced_unit}) ?[前전]|{others}"
+    )
+
+
+_SPEAKS_OF_AGE = any_of(r"ago|now|day|week|last |vor |eben|il y a|instant|hace|há| fa|gele|atrás|назад|что|[前전今刚]")
+_MINUTES_AGO = _ago(
+    _BRIEF_UNIT,
+    "秒|分|分钟|分鐘|時間|小时|小時|초|분|시간",
+    r"\b(?:just now|(?:moments|seconds) ago|gerade eben|à l['’]instant|только что)|たった今|刚刚|방금 전",
+)
+_DAYS_AGO = _ago(
+    _LONG_UNIT,
+    "日|天|週間|周|[かヶカ个個]月|年|일|주|개월|년",
+    r"""
+    (?:^|(?<=ed )|(?<=ed: )|(?<=ed this )|(?<=[·•] ))
+    (?:yesterday|(?<!closed )(?<=\W)(?:today|this week)|last (?:week|month|year))\W*$
+    """,
+)
+_ANY_AGO = any_of(_AGO_ELSEWHERE)
+_BYLINE = any_of(r"(?:\w+ ){0,4}(?:updated|posted|published|edited|modified|asked|answered|submitted)\b")
+_LONGEST_BYLINE = 80
+
+
+def without_ages(line: str, *, is_sentence: bool) -> str:
+    """In a sentence, "5 years ago" is a statement."""
+    if _SPEAKS_OF_AGE.search(line):
+        line = _MINUTES_AGO.sub("~", line)
+        if not is_sentence or _BYLINE.match(line):
+            line = _DAYS_AGO.sub("~", line)
+    return line if is_sentence or len(line) > _LONGEST_BYLINE else _ANY_AGO.sub("~", line)

@@ -1,0 +1,41 @@
+"""Counts of a page's own views, visitors and likes."""
+
+from watcher.extract.audience import REACTIONS, VIEWS
+from watcher.extract.wordlists import any_of
+
+_COUNT = r"\d[\d,.]*(?: \d{3})* ?(?:[km](?![^\W\d])|[万千])?\+?"
+_COUNTED = f"(?:{VIEWS}|{REACTIONS})"
+_TIMES = r"(?:times|mal|fois|veces|vezes|volte|keer|kali|razy|krát|раза?|kez|lần|ครั้ง|次|x)"
+_VOTES = r"(?:vot\w+|stimmen?|głos\w*|голос\w*|صوت|أصوات)"
+_NUMBER = any_of(_COUNT)
+_AFTER_ITS_LABEL = any_of(
+    rf"""
+    (?<![^\W\d]){_COUNTED}(?:(?: (?:count(?:er)?|today|online|total\w*|no\.?|sayısı|hari ini))? ?[:：(] ?{_COUNT}
+    |\s?{_COUNT} ?{_TIMES}) | ^(?:total )?{_COUNTED}(?:วันนี้|ทั้งหมด)? ?{_COUNT}$
+    | \b(?:rating|average|promedio|m[eé]dia|moyenne|durchschnitt|ocena|рейтинг|تقييم)\b[^(]{{0,20}}
+    \({_COUNT} ?{_VOTES}\) | (?:^(?:đang |now |users? )?|(?<=[|·•] ))online ?: ?{_COUNT}
+    """
+)
+_BEFORE_ITS_LABEL = any_of(
+    rf"""
+    (?<![\d.,$€£]){_COUNT} ?(?:(?:{_TIMES} )?{_COUNTED}(?!\w)(?! (?:of|per|a|to|in|from|at|for|max\w*|included)\b|\s?/
+    |\s?[:：]? ?#)|回視聴|次浏览|次阅读)
+    """
+)
+_SENTENCE = any_of(
+    rf"""
+    \b(?:viewed|visited|accessed|read|downloaded) {_COUNT} times
+    | \b(?:visitor (?:number|no\.?|#)|you are visitor) ?{_COUNT}
+    | (?<![\w.,]){_COUNT} (?:(?:users?|people|members?|guests?|others) (?:are )?|out of {_COUNT} )(?:online|viewing
+    |looking at|found this) | \bwe have {_COUNT} guests? and \w+ members? online | \b(?:besucher|visiteur|visitante
+    |visitatore|bezoeker) (?:nr|n[°ºo]|n[uú]m[eé]ro|nummer)\.? ?{_COUNT} | {_COUNT} ?(?:人目の訪問者|位访[客问])
+    """
+)
+
+
+def without_counters(line: str, *, is_statement: bool) -> str:
+    """In a sentence or a table, "300 visitors" is a statement."""
+    line = _SENTENCE.sub("#", line)
+    if is_statement:
+        return line
+    return _BEFORE_ITS_LABEL.sub("#", _AFTER_ITS_LABEL.sub(lambda found: _NUMBER.sub("#", found[0]), line))

@@ -1,0 +1,91 @@
+"""Scraps around the content, which the chrome that is already known gives away by where it stands."""
+
+import re
+from collections.abc import Iterator
+
+from watcher.extract.audience import VIEWS
+from watcher.extract.chrome import phrases
+from watcher.extract.chrome.layout import Layout
+from watcher.extract.chrome.lines import Finding, Line, drop_lines
+from watcher.extract.chrome.names import Part
+from watcher.extract.chrome.news import FIGURE, VERSION
+from watcher.extract.chrome.outline import ENOUGH_TEXT
+from watcher.extract.wordlists import any_of
+
+_MENU_SIZE = 25
+_SCRAP_ABOVE, _SCRAP_BELOW = 30, 100
+_MOST_SCRAPS = 300
+_DATE = re.compile(r"\D{0,20}(?:\d\d?\D{1,16}(?:\d\d?\D{1,2})?\d{4}|\d{4}\D\d\d?\D\d\d?)[^.]{0,16}")
+_TIME = re.compile(r"\d:\d\d")
+_TEMPERATURE = re.compile(r"\d ?[°℃]")
+_VISITORS = any_of(rf"(?<!\w)(?:{VIEWS})(?!\w)")
+_STATISTICS = any_of(
+    r"statisti|estad[ií]s|estat[ií]s|counter|online|pageviews|licznik|sayaç|статистик|счетчик|thống kê|สถิติ"
+)
+
+
+def remove_frame(layout: Layout) -> None:
+    for rule in (_above_the_menu, _below_the_footer, _promotions, _widgets):
+        for found, reason in rule(layout):
+            drop_lines([line for line in found if not layout.is_safe(line)], reason, layout.outline)
+
+
+def _above_the_menu(layout: Layout) -> Iterator[Finding]:
+    """A few words or a date, between the top of the page and its menu. More than that may be a notice."""
+    size = 0
+    for at in reversed(range(layout.core.start)):
+        line = layout.lines[at]
+        size = size + line.size if line.gone and line.gone != Part.COOKIES else 0
+        if size >= _MENU_SIZE:
+            scraps = _scraps(layout.lines[:at])
+            yield [each for each in scraps if each.size <= _SCRAP_ABOVE or _tells_the_time(each.text)], Part.HEADER
+            return
+
+
+def _tells_the_time(text: str) -> bool:
+    return bool(_DATE.fullmatch(text) or phrases.TODAY.match(text) or len(_TIME.findall(text)) > 2)
+
+
+def _below_the_footer(layout: Layout) -> Iterator[Finding]:
+    for at in range(layout.core.stop, len(layout.lines)):
+        line = layout.lines[at]
+        if line.gone == Part.FOOTER or (line.gone and "©" in line.text):
+            yield [each for each in _scraps(layout.lines[at:]) if each.size <= _SCRAP_BELOW], Part.FOOTER
+
+
+def _scraps(lines: list[Line]) -> list[Line]:
+    """None if these lines say much, or show figures."""
+    kept = [line for line in lines if not line.gone]
+    if sum(line.size for line in kept) > _MOST_SCRAPS or any(FIGURE.fullmatch(line.text) for line in kept):
+        return []
+    return [line for line in kept if not line.text.endswith((".", "!", "。"))]
+
+
+def _promotions(layout: Layout) -> Iterator[Finding]:
+    """A bar at the top of the page that sells something, with its link."""
+    if layout.title is None and layout.size.between(layout.core.start, len(layout.lines)) < ENOUGH_TEXT:
+        return
+    for box in layout.boxes_beside_core():
+        is_on_top = layout.side_of(box) < 0 and box.stop <= (layout.title or box.stop) and layout.size.of(box) < 200
+        if is_on_top and not any(line.is_heading for line in layout.lines[: box.stop] if not line.gone):
+            lines = [line for line in layout.lines_in(box) if not line.gone]
+            if lines and phrases.PROMOTION.search(lines[0].text) and all(line.links for line in lines[1:]):
+                yield [] if VERSION.search(lines[0].text) else lines, Part.PROMO
+
+
+def _widgets(layout: Layout) -> Iterator[Finding]:
+    """Small boxes beside the content that show the temperature, or count visitors."""
+    for box in layout.boxes_beside_core():
+        if layout.size.of(box) > _MOST_SCRAPS:
+            continue
+        lines = [line for line in layout.lines_in(box) if not line.gone]
+        if not lines or any(line.size > 40 or phrases.is_sentence(line.text) for line in lines):
+            continue
+        if len(lines) <= 3 and _shows_temperature(lines) and not _shows_temperature(layout.lines_in(layout.core)):
+            yield lines, Part.WEATHER
+        elif _VISITORS.search(lines[0].text) and any(_STATISTICS.search(line.text) for line in lines):
+            yield lines, Part.CLOCK
+
+
+def _shows_temperature(lines: list[Line]) -> bool:
+    return any(_TEMPERATURE.search(line.text) for line in lines)

@@ -1,0 +1,101 @@
+"""Where the text that the rules have left stands: the core of the page, and the boxes around it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, groupby
+
+from watcher.extract.chrome import phrases
+from watcher.extract.chrome.lines import Box, Line
+from watcher.extract.chrome.news import NOTICES
+from watcher.extract.chrome.outline import Outline
+
+PARAGRAPH = 80
+LISTS = frozenset("ul ol dl tbody thead".split())
+_CORE_SHARE = 0.7
+_MOST_BOXES = 300
+
+
+class Sums:
+    """Adds up any run of lines at once."""
+
+    def __init__(self, values: Iterable[int]) -> None:
+        self._sums = [0, *accumulate(values)]
+        self.total = self._sums[-1]
+
+    def of(self, box: Box) -> int:
+        return self._sums[box.stop] - self._sums[box.start]
+
+    def between(self, start: int, stop: int) -> int:
+        return self._sums[stop] - self._sums[start] if start < stop else 0
+
+
+class Layout:
+    """The sums are of the lines that the rules have left, and stay so when more are dropped."""
+
+    def __init__(self, lines: list[Line], root: Box, outline: Outline) -> None:
+        self.lines, self.root, self.outline = lines, root, outline
+        unlinked = [0 if line.gone else line.size - line.linked for line in lines]
+        self.size = Sums([0 if line.gone else line.size for line in lines])
+        self.prose = Sums(unlinked)
+        self.paragraphs = Sums([size if size >= PARAGRAPH else 0 for size in unlinked])
+        titles = (at for at, line in enumerate(lines) if line.rank == 1 and line.block.closest("h1") == outline.title)
+        self.title = next(titles, None)
+        self.core = self._core()
+        self._notices = {each for notice in outline.body.select(NOTICES) for each in (notice, *notice.select("*"))}
+
+    def lines_in(self, box: Box) -> list[Line]:
+        return self.lines[box.start : box.stop]
+
+    def holds_core(self, box: Box) -> bool:
+        return box.start <= self.core.start and box.stop >= self.core.stop
+
+    def side_of(self, box: Box) -> int:
+        """-1 before the core, 1 after it, and otherwise 0."""
+        return -1 if box.stop <= self.core.start else int(box.start >= self.core.stop)
+
+    def boxes_beside_core(self) -> Iterator[Box]:
+        pending = [self.root]
+        for box in pending:
+            if self.side_of(box):
+                yield box
+            if box is not self.core and len(pending) < _MOST_BOXES:
+                pending += (child for child in box.children if self.size.of(child))
+
+    def parts_of(self, parent: Box) -> list[Box]:
+        """The inner boxes that have text, with one more for each line, or run of links, between them."""
+        parts, at = [], parent.start
+        for box in [*parent.children, Box([], parent.stop, parent.stop, [])]:
+            if at < box.start:
+                for _, run in groupby(range(at, box.start), key=lambda at: self.lines[at].is_all_links or -at - 1):
+                    places = list(run)
+                    parts.append(Box([], places[0], places[-1] + 1, []))
+            parts.append(box)
+            at = box.stop
+        whole = self.size.of(parent)
+        return [box for box in parts if (size := self.size.of(box)) and (box.blocks or size < whole)]
+
+    def is_data_or_notice(self, line: Line) -> bool:
+        return line.in_data or line.block in self._notices
+
+    def is_safe(self, line: Line) -> bool:
+        """What is kept however much it stands like chrome."""
+        if self.is_data_or_notice(line) or (line.links and line.links_files):
+            return True
+        if self.title is not None and line is self.lines[self.title]:
+            return True
+        is_label = line.size < 40 and bool(phrases.AVAILABILITY.search(line.text))
+        return is_label or (line.size < 100 and line.has_digits and phrases.is_revision_line(line.text))
+
+    def _core(self) -> Box:
+        """The smallest box of several lines with most of the unlinked text, and the title if it can be had."""
+        enough, path = _CORE_SHARE * self._weight(self.root), [self.root]
+        while inner := [
+            box for box in path[-1].children if box.stop - box.start > 1 and self._weight(box) >= enough > 0
+        ]:
+            path.append(inner[0])
+        title = self.title
+        titled = [box for box in path if title is not None and box.start <= title < box.stop]
+        # A box that is the whole page would take in its menus and footer too.
+        return titled[-1] if titled and titled[-1].stop - titled[-1].start < len(self.lines) else path[-1]
+
+    def _weight(self, box: Box) -> int:
+        return self.prose.of(box) + 2 * self.paragraphs.of(box)
