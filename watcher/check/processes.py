@@ -1,5 +1,6 @@
 """Spreads checking over the processors. A page that kills its process fails alone."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -30,6 +31,7 @@ def check_all(jobs: list[Job], make_tools: Callable[[], Tools]) -> Iterator[Resu
         (shares[0] if needs_browser else min(shares, key=len)).extend(queue)
     waiting = [share for share in shares if share]
     running: dict[Connection, _Worker] = {}
+    gc.freeze()  # A collection in a forked process would copy every page of memory that it looks at.
     try:
         while waiting or running:
             while waiting and len(running) < count:

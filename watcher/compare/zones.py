@@ -17,6 +17,9 @@ Date = tuple[str, int]
 
 def in_old_time_zone(old: str, new: str) -> str:
     """The new text with the old dates, if dates in several months have moved, each by one day and all the same way."""
+    # Looking for dates is slow, and few changes touch enough of them.
+    if len(_DATE.findall("\n".join(set(new.split("\n")).difference(old.split("\n"))))) < _FEWEST_MONTHS:
+        return new
     before, after = list(_DATE.finditer(old)), list(_DATE.finditer(new))
     if len(before) != len(after):
         return new
