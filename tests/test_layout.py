@@ -62,6 +62,8 @@ NEWS = {
     "words in the sidebar": {"box": "<div class=b4><h3>Snve</h3><p>«Ba Sevqnl¦Cbfgcbarq»</p></div>"},
     "file in the sidebar": {"box": "<div class=b4><a href=/view/«6¦7»>Ercbeg (PDF)</a></div>"},
     "last link of the text": {"end": links(3, "«Fubc¦Fgber»", 77)},
+    "last link in a box": {"end": "<div><a href=/«1¦2»>Fhozvg n cncre</a></div>"},
+    "cards in the sidebar": {"box": f"<div class=b4>{cards('Thyy', '«Ureba¦Chssva»')}</div>"},
     "cards after the text": {"end": f"<div>{cards('Thyy', 'Grea', '«Ureba¦Chssva»')}</div>"},
     "table made of boxes": {
         "end": "<div>"

@@ -99,6 +99,8 @@ CHANGES = [
     "<p>Ash («318¦325» votes)</p>",
     "<div><b>«41¦42»</b><button aria-label='About this figure'></button></div>",
     "<p>Bolaget grundades för «5¦6» år sedan i Visby.</p>",
+    "<div class=tile><svg><text>«41¦42»</text></svg><p>Crossings</p></div>",
+    "<div class=attachments><a href=/get/«1¦2»>Rules-«2026¦2027».pdf</a></div>",
     "<div class=noprint>The pier is «open¦shut» today.</div>",
 ]
 WHOLE_PAGE_CHANGES = [
@@ -113,6 +115,7 @@ WHOLE_PAGE_CHANGES = [
     "<h1>Weather</h1><div class=weather>«Rain¦Sun»</div>",
     "<img src=/strip-«1¦2».png>",
     "«41¦42»",
+    "".join(f"<div><a href=/{n}>Ramp «{n}¦{n or 'X'}» done</a><p>May</p></div>" for n in ("A", "", "B", "C", "D", "E")),
 ]
 NOISE = [
     "<p>Posted «5 minutes¦2 hours» ago</p>",

@@ -28,7 +28,8 @@ _SENTENCE = any_of(
     | \b(?:visitor (?:number|no\.?|#)|you are visitor) ?{_COUNT}
     | (?<![\w.,]){_COUNT} (?:(?:users?|people|members?|guests?|others) (?:are )?|out of {_COUNT} )(?:online|viewing
     |looking at|found this) | \bwe have {_COUNT} guests? and \w+ members? online | \b(?:besucher|visiteur|visitante
-    |visitatore|bezoeker) (?:nr|n[°ºo]|n[uú]m[eé]ro|nummer)\.? ?{_COUNT} | {_COUNT} ?(?:人目の訪問者|位访[客问])
+    |visitatore|bezoeker) (?:nr|n[°ºo]|n[uú]m[eé]ro|nummer)\.? ?{_COUNT}
+    | (?<![\d.,]){_COUNT} ?(?:人目の訪問者|位访[客问])
     """
 )
 

@@ -17,7 +17,7 @@ _VISIT_PARAMETER = any_of(
     | \w*(?:session|sess)_?(?:id|key)? | sid | cfid | \w*token | \w*nonce | \w*csrf\w* | \w*xsrf\w* | (?:\w+_)?auth
     | sig | signature | hmac | expires | policy | key-pair-id | _ | ts | timestamp | cb | cache\w* | nocache | rand\w*
     | rnd | \w*(?:request|visit(?:or)?|query|distinct|tracking|correlation|click|device|anonymous|impression)[_-]?id
-    | qid | chash | usg | itok | (?:return|redirect)[_-]?(?:to|ur[il])
+    | qid | chash | usg | xtor | at_(?:medium|campaign) | itok | (?:return|redirect)[_-]?(?:to|ur[il])
     """
 )
 # These are also ordinary names, as in ?sid=12 or ?ref=v2.1, so their value must look random too.
@@ -108,7 +108,9 @@ def _is_of_the_visit(parameter: str) -> bool:
 
 def leads_to_file(link: Element) -> bool:
     """Many sites serve documents at addresses without an extension, and name the type in the link instead."""
-    return bool(file_name(link.attr("href") or "") or _NAMES_A_TYPE.search(link.text) or "download" in link.attrs)
+    if file_name(link.attr("href") or "") or "download" in link.attrs:
+        return True
+    return bool(_NAMES_A_TYPE.search(label := link.text) or file_name(label.strip()))
 
 
 def file_name(url: str) -> str:

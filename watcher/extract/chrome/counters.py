@@ -22,6 +22,7 @@ _COUNTS = any_of(
 )
 _NUMBER = re.compile(r"[(+]?\d[\d,. ]{0,12}[kKM万千]?\)?")
 _ICON_LABEL = any_of(rf"(?:{VIEWS}|{REACTIONS}|gefällt|j['’]aime|нравится)(?!\w)")
+_MOST_ICONS = 2000
 # The parser finds these far quicker than the pattern could go through every class.
 _HINTS = "like heart clap kudo vote react thumb favo follow reput karma starg eye view count num comment".split()
 _HINTED = ", ".join(f"[class*={hint} i]" for hint in _HINTS)
@@ -45,6 +46,6 @@ def _named(body: Element) -> Iterator[Node | None]:
 
 def _beside_icons(body: Element) -> Iterator[Node | None]:
     """An icon or a wordless button may tell screen readers what the number beside it counts."""
-    for icon in body.select(":is(button, i, span)[aria-label]"):
+    for icon in body.select(":is(button, i, span)[aria-label]")[:_MOST_ICONS]:
         if not icon.text.strip() and _ICON_LABEL.match(icon.attr("aria-label") or ""):
             yield next((box for box in islice(icon.ancestors, 3) if box.text.strip()), None)

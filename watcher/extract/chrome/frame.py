@@ -14,9 +14,10 @@ from watcher.extract.wordlists import any_of
 
 _MENU_SIZE = 25
 _SCRAP_ABOVE, _SCRAP_BELOW = 30, 100
-_MOST_SCRAPS = 300
+_MOST_SCRAPS, _LONGEST_BAR = 300, 200
 _DATE = re.compile(r"\D{0,20}(?:\d\d?\D{1,16}(?:\d\d?\D{1,2})?\d{4}|\d{4}\D\d\d?\D\d\d?)[^.]{0,16}")
-_TIME = re.compile(r"\d:\d\d")
+# To the second, or a row of them.
+_TIMES = re.compile(r"\d:\d\d:\d\d|(?:\d:\d\d.{1,15}){2}\d:\d\d")
 _TEMPERATURE = re.compile(r"\d ?[°℃]")
 _VISITORS = any_of(rf"(?<!\w)(?:{VIEWS})(?!\w)")
 _STATISTICS = any_of(
@@ -43,7 +44,7 @@ def _above_the_menu(layout: Layout) -> Iterator[Finding]:
 
 
 def _tells_the_time(text: str) -> bool:
-    return bool(_DATE.fullmatch(text) or phrases.TODAY.match(text) or len(_TIME.findall(text)) > 2)
+    return bool(_DATE.fullmatch(text) or phrases.TODAY.match(text) or _TIMES.search(text))
 
 
 def _below_the_footer(layout: Layout) -> Iterator[Finding]:
@@ -65,9 +66,10 @@ def _promotions(layout: Layout) -> Iterator[Finding]:
     """A bar at the top of the page that sells something, with its link."""
     if layout.title is None and layout.size.between(layout.core.start, len(layout.lines)) < ENOUGH_TEXT:
         return
+    headings = (at for at, line in enumerate(layout.lines) if line.is_heading and not line.gone)
+    top = min(next(headings, layout.core.start), layout.core.start)
     for box in layout.boxes_beside_core():
-        is_on_top = layout.side_of(box) < 0 and box.stop <= (layout.title or box.stop) and layout.size.of(box) < 200
-        if is_on_top and not any(line.is_heading for line in layout.lines[: box.stop] if not line.gone):
+        if box.stop <= top and layout.size.of(box) < _LONGEST_BAR:
             lines = [line for line in layout.lines_in(box) if not line.gone]
             if lines and phrases.PROMOTION.search(lines[0].text) and all(line.links for line in lines[1:]):
                 yield [] if VERSION.search(lines[0].text) else lines, Part.PROMO

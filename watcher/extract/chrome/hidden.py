@@ -2,7 +2,7 @@
 
 import re
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from watcher.extract.chrome.outline import FIELDS, length
 from watcher.extract.values import LeftOut
@@ -16,10 +16,15 @@ _OFF_SCREEN = re.compile(r"(?:left|top)\s*:\s*-(?:99\d|\d{5})")
 # Where an application tells screen readers that a page has loaded.
 _ANNOUNCERS = "[aria-live]:is([style*=clip], [style*='1px'][style*=absolute], [id*=announcer i]), next-route-announcer"
 _SHOWN_ON_SOME_SCREENS = re.compile(r":(?:block|flex|grid|inline|table|contents)|\bd-\w\w-(?!none)")
+_MOST_LABELS = 4
 _FOLDED = re.compile(r"accordion|collaps|tab|panel|answer|faq|expand|toggle|detail|more|slide|spoiler", re.IGNORECASE)
 
 
 def remove_unseen(body: Element) -> list[LeftOut]:
+    for drawing in body.select("svg:has(text):not(a *, button *, svg *)"):
+        # Dashboards draw their figures. More labels than a tile has are a chart's axes.
+        if len(labels := drawing.select("text")) <= _MOST_LABELS:
+            drawing.replace_with(Text(" " + " ".join(label.text for label in labels) + " "))
     body.remove("svg, template, video, audio, datalist, noembed")
     # Some sites put their whole text in <noscript>.
     unseen = [each for each in body.select(f"noscript, {_ANNOUNCERS}") if length(each) < 400]

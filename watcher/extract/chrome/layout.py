@@ -1,7 +1,7 @@
 """Where the text that the rules have left stands: the core of the page, and the boxes around it."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, islice
 
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.lines import Box, Line
@@ -54,10 +54,10 @@ class Layout:
 
     def boxes_beside_core(self) -> Iterator[Box]:
         pending = [self.root]
-        for box in pending:
+        for box in islice(pending, _MOST_BOXES):
             if self.side_of(box):
                 yield box
-            if box is not self.core and len(pending) < _MOST_BOXES:
+            if box is not self.core:
                 pending += (child for child in box.children if self.size.of(child))
 
     def parts_of(self, parent: Box) -> list[Box]:

@@ -133,7 +133,7 @@ class Candidates:
         """Linked headings, each with words of its own. Only their wording could tell that they lead elsewhere."""
         pairs = pairwise(self.layout.lines_in(box))
         cards = sum(bool(head.is_heading and head.links and not (head.gone or text.links)) for head, text in pairs)
-        return cards >= _FEWEST_CARDS
+        return cards > 1
 
     def _measures(self, box: Box, kept: list[Line], parent: Box, depth: int, siblings: int, alike: int) -> Measures:
         layout, chrome, end, count = self.layout, self._chrome, len(self.layout.lines), len(kept)

@@ -13,8 +13,8 @@ from watcher.extract.chrome.news import VERSION
 from watcher.extract.chrome.phrases import PAGE_REVISED
 
 WEIGHTS = Path(__file__).with_name("trees.json")
-# Log odds of 85%, since a missed change is worse than a false alarm.
-SURE = 1.7
+# Log odds of 85% and 95%, since a missed change is worse than a false alarm.
+SURE, VERY_SURE = 1.7, 3
 _FOOTER_LINKS = 4
 _REASON = "shaped and placed like chrome"
 # A leaf's log odds, or the index of a measure, a limit, and the trees for at most that limit and for more.
@@ -29,7 +29,7 @@ def _trees() -> list[Tree]:
 
 def remove_by_layout(layout: Layout) -> None:
     for box, measures in Candidates(layout):
-        if log_odds(measures, _trees()) <= SURE:
+        if log_odds(measures, _trees()) <= (VERY_SURE if _is_in_the_text(measures) else SURE):
             continue
         lines = [line for line in layout.lines_in(box) if not line.gone]
         if _is_footer(measures):
@@ -39,6 +39,11 @@ def remove_by_layout(layout: Layout) -> None:
         drop_lines(found, _REASON, layout.outline)
         if box.blocks and len(found) == len(lines):
             box.blocks[-1].remove("img")
+
+
+def _is_in_the_text(box: Measures) -> bool:
+    """A last link there may be an attachment or a form, unless it comes with known chrome."""
+    return not (box.side_of_core or box.lines_from_title < 0 or box.chrome_inside or box.copyright_signs)
 
 
 def _is_footer(box: Measures) -> bool:

@@ -65,16 +65,16 @@ _ROLES = {
 # Matched against whole words, joined by hyphens. The first part that matches is taken.
 _WORDS = {
     Part.COOKIES: r"""
-        \w*cookie\w* | consent | gdpr | pdpa | lgpd | rodo | kvkk | onetrust | cmplz | didomi | cky | truste | osano
-        | usercentrics | cc-window | iubenda | tarteaucitron | axeptio | klaro | borlabs
+        \w*cookie\w* | consent | gdpr | pdpa | lgpd | rodo | kvkk | cerez | onetrust | cmplz | didomi | cky | truste
+        | osano | usercentrics | cc-window | iubenda | tarteaucitron | axeptio | klaro | borlabs
     """,
     Part.SCREEN_READER: r"""
         sr-only | visually-?hidden | screen-?reader\w* | skip\w* | assistive | element-invisible | hidden-accessible
     """,
     Part.FOOTER: r"""
         \w*footer\w* | foot | ftr | colophon | copyright | doormat | pied | fuss(?:zeile|bereich)? | rodape
-        | pie(?:de)?pagina | voet(?:tekst|er)? | stopka | pati(?:ck|čk)a | lablec | subsol | podval | sidfot | bunn
-        | alatunniste | podnozje | altbilgi | dibu | chan-trang
+        | pie(?:(?:de)?pagina)? | pidval | voet(?:tekst|er)? | stopka | pati(?:ck|čk)a | lablec | subsol | podval
+        | sidfot | bunn | alatunniste | podnozje | altbilgi | dibu | chan-trang
     """,
     Part.MENU: r"""
         \w{0,8}navi? | meniu | menyu? | daohang | miga[sj] | ariane
@@ -125,7 +125,7 @@ _WORDS = {
         header | masthead | head | hdr | kopf(?:zeile|bereich)? | cabecera | encabezado | cabecalho | en-?tete | testata
         | intestazione | naglowek | hlavicka | fejlec | antet | shapka | sidhuvud | zaglavlje | toubu | dau-trang
     """,
-    Part.CONTROL: r"btn|button",
+    Part.CONTROL: r"btn|button|rsbtn|readspeaker",
     Part.AUXILIARY: r"nocontent|noprint|(?:hidden|dont)-print|print-(?:none|hidden|hide)",
 }
 _PATTERNS = [(part, any_of(rf"(?:^|-)(?:{words})(?:-|$)")) for part, words in _WORDS.items()]

@@ -41,9 +41,12 @@ def _opening(lines: list[Line], outline: Outline) -> Iterator[Finding]:
     title = next((index for index in headings if lines[index].block.closest("h1") == outline.title), None)
     opening: list[Line] = []
     passed = 0
-    for line in lines[:title]:
+    for at, line in enumerate(lines[:title]):
         if title is None:
             is_menu = line.is_all_links and line.linked <= 18 * len(line.links) and not line.has_digits
+            # A lone link between other lines is an entry of a list.
+            is_menu = is_menu and (not at or sum(len(each.links) for each in lines[at - 1 : at + 2]) > 1)
+            is_menu = is_menu and not line.block.closest("article, [role=article]")
         else:
             is_menu = line.is_menu_like or (line.is_all_links and not line.is_heading and len(opening) < 2)
         if is_menu and not line.in_data and not line.block.closest(NOTICES):
