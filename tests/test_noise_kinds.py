@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.reading import versions
 from tests.support.web import page, redirect
 
 TEXT = "<h1>News</h1><p>The harbour wall is being mended this spring.</p>"
@@ -49,6 +50,27 @@ def test_noise_and_its_real_twins(archive, web):
     for name, (_, _, after) in CASES.items():
         web[f"/{name}"] = page(TEXT + after)
     assert archive.run() == {name: outcome for name, (outcome, _, _) in CASES.items()}
+
+
+LOOKS_LIKE_A_SCRIPT = {
+    "beside": "<script>a = «1¦2»</script><p>«Open¦Shut»</p><script>b = «1¦2»</script>",
+    "comment": "<!-- <script> --><p>«Open¦Shut»</p><script>go()</script>",
+    "attribute": '<p title="<script>">«Open¦Shut»</p><p title="</script>">Now</p>',
+    "escaped": "<script><!-- go() --></script><!-- <script> --><p>«Open¦Shut»</p></script>",
+    "upper-case": "<script>go()</SCRIPT><p>«Open¦Shut»</p></script>",
+    "text": "<xmp><script>«Open¦Shut»</script></xmp>",
+    "element": "<script-box>«Open¦Shut»</script-box></script>",
+}
+
+
+def test_only_real_scripts_are_passed_over(archive, web):
+    pages = {name: list(versions(TEXT + markup)) for name, markup in LOOKS_LIKE_A_SCRIPT.items()}
+    pages["nonce"] = list(versions(TEXT + "<script nonce=«1¦2»>if (a < «1¦2») go()</script>"))
+    archive.configure(*(web.watch(name, page(before)) for name, (before, _) in pages.items()))
+    archive.run()
+    for name, (_, after) in pages.items():
+        web[f"/{name}"] = page(after)
+    assert archive.run() == dict.fromkeys(LOOKS_LIKE_A_SCRIPT, "changed") | {"nonce": "unchanged"}
 
 
 @pytest.mark.parametrize(("path", "outcome"), [("/account", "failed"), ("/login", "new")])

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from watcher.archive import commits, subscribers, worktree
@@ -25,10 +27,10 @@ from watcher.fetch.addresses import allowed_networks
 from watcher.fetch.sources import Fetcher
 from watcher.github.environment import repository_is_public
 from watcher.notify.deliver import Delivery, check_settings, deliver, open_cursors
-from watcher.publish.site import build_site
 
 _PUSH_ATTEMPTS = 6
 _RUNS_REMEMBERED = 20
+_JOBS_LIKELY_TO_CHANGE = 50
 Progress = Callable[[Iterator[Result], int], Iterable[Result]]
 
 
@@ -92,7 +94,8 @@ class Run:
         def make_tools() -> Tools:
             return Tools(Fetcher(self.root), self.repository.blobs, self.started, self.repository.scratch)
 
-        results = {result.watch_id: result for result in progress(check_all(jobs, make_tools), len(jobs))}
+        checked = check_all(jobs, make_tools, meanwhile=partial(_load_later_stages, len(jobs)))
+        results = {result.watch_id: result for result in progress(checked, len(jobs))}
         return [results[job.watch.id] for job in jobs]
 
     def finish(self, results: Sequence[Result], *, notify: bool) -> None:
@@ -113,6 +116,8 @@ class Run:
         self.push()
 
     def build(self) -> None:
+        from watcher.publish.site import build_site
+
         self.report.site = build_site(self.config, History(self.repository), self.state, self.report.problems.append)
 
     def notify(self) -> None:
@@ -172,3 +177,14 @@ class Run:
                 f"{private[0]} is private, but anyone can read this repository. "
                 "Move it to a private one, or set private = false if its snapshots may be public."
             )
+
+
+def _load_later_stages(jobs: int) -> None:
+    """While the first replies are awaited, this costs no time. A small run may end sooner, and need none of it."""
+    if jobs < _JOBS_LIKELY_TO_CHANGE:
+        return
+    from watcher.publish.context import compile_templates
+
+    compile_templates()
+    for module in ("watcher.publish.site", "feedgen.feed", "watcher.notify.mail"):
+        import_module(module)

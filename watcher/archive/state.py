@@ -26,6 +26,8 @@ class Seen(Struct, frozen=True, kw_only=True, omit_defaults=True):
     validators: Validators = Validators()
     sha256: str = ""
     digest: str = ""
+    # Of the bytes around its scripts, if those alone decide what is read.
+    around_scripts: str = ""
     # How many replies in a row have been 304.
     not_modified: int = 0
     # It has differed from one request to the next.

@@ -68,16 +68,18 @@ class Document:
         if isinstance(reply, NotModified):
             return Examined(reply=reply, seen=after_not_modified(known))
         sha256 = hashlib.sha256(reply.body).hexdigest()
-        if known and known.sha256 == sha256:
-            return Examined(reply=reply, seen=replace(known, validators=reply.validators, held=False, not_modified=0))
+        reader = reader_of(reply, self.watch)
+        if known and (known.sha256 == sha256 or "" != known.around_scripts == reader.digest_around_scripts):
+            same = replace(known, sha256=sha256, validators=reply.validators, held=False, not_modified=0)
+            return Examined(reply=reply, seen=same)
         with reading_turn:
-            reader = reader_of(reply, self.watch)
             seen = Seen(
                 about=self.files.get(ABOUT, ""),
                 fingerprint=self.fingerprint,
                 validators=reply.validators,
                 sha256=sha256,
                 digest=reader.digest(),
+                around_scripts=reader.trusted_around_scripts(),
                 unsteady=bool(self.seen and self.seen.unsteady),
                 closed=b"</html>" in reply.body[-4096:].lower(),
             )

@@ -7,6 +7,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import cache
 from multiprocessing.connection import Connection, wait
 from typing import cast
 
@@ -21,8 +22,8 @@ _JOBS_WORTH_A_PROCESS = 8
 _CRASH = Failure("limit", "reading it crashed the process, or used up its memory")
 
 
-def check_all(jobs: list[Job], make_tools: Callable[[], Tools]) -> Iterator[Result]:
-    """Each job's result, as it comes."""
+def check_all(jobs: list[Job], make_tools: Callable[[], Tools], meanwhile: Callable[[], None]) -> Iterator[Result]:
+    """Each job's result, as it comes. `meanwhile` is called once the work is under way."""
     count = min(os.cpu_count() or 1, MAX_PROCESSES, 1 + len(jobs) // _JOBS_WORTH_A_PROCESS)
     shares: list[list[Job]] = [[] for _ in range(count)]
     for queue in by_host(jobs):
@@ -31,12 +32,14 @@ def check_all(jobs: list[Job], make_tools: Callable[[], Tools]) -> Iterator[Resu
         (shares[0] if needs_browser else min(shares, key=len)).extend(queue)
     waiting = [share for share in shares if share]
     running: dict[Connection, _Worker] = {}
+    meanwhile = cache(meanwhile)
     gc.freeze()  # A collection in a forked process would copy every page of memory that it looks at.
     try:
         while waiting or running:
             while waiting and len(running) < count:
                 worker = _Worker(waiting.pop(), make_tools)
                 running[worker.pipe] = worker
+            meanwhile()
             for pipe in cast(list[Connection], wait(list(running))):
                 try:
                     yield from running[pipe].receive()

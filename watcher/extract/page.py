@@ -40,6 +40,7 @@ class Page:
             allow_declarative_shadow_roots=False,
         )
         self._has_scripts = tree.select_one("script:not([type*=json])") is not None
+        self.script_count = len(tree.select("script"))
         self._remove_unread_code()
         title = tree.select_one("title:not(svg title)")
         self._title = title.text if title else ""

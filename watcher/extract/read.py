@@ -1,6 +1,7 @@
 """The package's front door: a source and a watch's rules to a reading."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from functools import cache, cached_property
 from importlib import import_module
@@ -19,6 +20,8 @@ from watcher.text import one_line, short_hash
 
 # Raise this when the same source may give other text, so that archives re-baseline silently.
 EXTRACTOR = 3
+# After a "<!--" or another "<script", only the parser can tell where a script ends.
+_SCRIPT = re.compile(rb"<script\b[^<]*+(?:<(?!/?(?i:script)|!--)[^<]*+)*+</script(?=>)")
 _LIBRARIES = ("lxml", "Markdown", "pypdfium2", "python-jsonpath", "regex", "trafilatura")
 
 
@@ -49,6 +52,21 @@ class Reader:
             return hashlib.sha256(self._page.all_that_is_read()).hexdigest()[:32]
         about = f"{content.media_type} {content.charset} {content.url}\0"
         return hashlib.sha256(about.encode(errors="replace") + content.body).hexdigest()[:32]
+
+    @cached_property
+    def digest_around_scripts(self) -> str:
+        """Cheaper still, since nothing is parsed. One to compare it with must come from `trusted_around_scripts`."""
+        source, watch = self.source, self.watch
+        if not self._is_page or watch.select or watch.remove:
+            return ""
+        around, count = _SCRIPT.subn(b"<script></script", source.body)
+        about = f"{source.content_type} {source.url}\0".encode(errors="replace")
+        return f"{count}:{hashlib.sha256(about + around).hexdigest()[:24]}" if count == around.count(b"<script") else ""
+
+    def trusted_around_scripts(self) -> str:
+        """Nothing unless the parser finds the same scripts, which one inside a comment or an attribute is not."""
+        digest = self.digest_around_scripts
+        return digest if digest and digest.startswith(f"{self._page.script_count}:") else ""
 
     def read(self, *, explain: bool = False) -> Reading | Unreadable:
         content = self._content

@@ -60,6 +60,12 @@ class Site:
         return Markup(f'<time datetime="{time.isoformat()[:19]}Z">{text}{zone}</time>')
 
 
+def compile_templates() -> None:
+    """Those that a run with a change needs."""
+    for name in ("base", "parts", "watch_frame", "change", "watch", "blame", "home", "month", "watches"):
+        _environment().get_template(f"{name}.html")
+
+
 @cache
 def _environment() -> Environment:
     environment = templates(__package__)
