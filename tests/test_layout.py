@@ -64,6 +64,8 @@ NEWS = {
     "last link of the text": {"end": links(3, "«Fubc¦Fgber»", 77)},
     "last link in a box": {"end": "<div><a href=/«1¦2»>Fhozvg n cncre</a></div>"},
     "cards in the sidebar": {"box": f"<div class=b4>{cards('Thyy', '«Ureba¦Chssva»')}</div>"},
+    "earlier versions": {"box": "<div class=b4><ul><li><a href=/v«1¦2»>«3 Znl 2026¦9 Whar 2027»</a></ul></div>"},
+    "ticker": {"top": "<div><a href=/«1¦2»>Pubyren bhgoernx qrpynerq va «Abegu¦Qrygn» Cebivapr</a></div>"},
     "cards after the text": {"end": f"<div>{cards('Thyy', 'Grea', '«Ureba¦Chssva»')}</div>"},
     "table made of boxes": {
         "end": "<div>"

@@ -101,6 +101,9 @@ CHANGES = [
     "<p>Bolaget grundades för «5¦6» år sedan i Visby.</p>",
     "<div class=tile><svg><text>«41¦42»</text></svg><p>Crossings</p></div>",
     "<div class=attachments><a href=/get/«1¦2»>Rules-«2026¦2027».pdf</a></div>",
+    "<p>Payouts require «1,250¦1,750» followers.</p>",
+    "<ul><li>«5,000¦2,500» downloads<li>No support</ul>",
+    "<ul><li>Up to «75¦60» comments<li>No support</ul>",
     "<div class=noprint>The pier is «open¦shut» today.</div>",
 ]
 WHOLE_PAGE_CHANGES = [
@@ -115,6 +118,10 @@ WHOLE_PAGE_CHANGES = [
     "<h1>Weather</h1><div class=weather>«Rain¦Sun»</div>",
     "<img src=/strip-«1¦2».png>",
     "«41¦42»",
+    f"«¦<div class=announcement-bar><p>The ferry shuts down in March.</p></div>»<main>{ARTICLE}</main>",
+    "<h1>Cabinet</h1><p>Since May</p><nav>"
+    + "".join(f"<a href=/{n}>Minister for Harbours, {name}</a>" for n, name in enumerate(["Ash", "Elm", "«Oak¦Yew»"]))
+    + "</nav>",
     "".join(f"<div><a href=/{n}>Ramp «{n}¦{n or 'X'}» done</a><p>May</p></div>" for n in ("A", "", "B", "C", "D", "E")),
 ]
 NOISE = [
@@ -181,6 +188,8 @@ NOISE = [
     "<p><img «src='data:,' data-lazy-src¦src»=/harbour.jpg alt='The harbour'></p>",
     "<p><img src=/harbour.jpg alt='«Harbour¦The harbour at dawn»'></p>",
     "«¦<p>&zwj;</p>»",
+    "«¦<div class=dataTables_length><label>Mostra <select><option>10</select> righe</label></div>»",
+    "<p>«3,182¦2,740» sailors online now</p>",
     "<div><a href=/a>Previous: «Fares¦Piers»</a> <a href=/b>Next: Routes</a></div>",
     "<p>Dela <a href='//f.example/sharer?u=x'>F</a>«¦ <a href='//l.example/shareArticle?url=x'>L</a>»</p>",
     "<div class=adslot><a href=//ads.example/«1¦2»>«Servers in 55 seconds¦Find bugs»</a></div>",

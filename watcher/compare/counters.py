@@ -1,5 +1,7 @@
 """Counts of a page's own views, visitors and likes."""
 
+import re
+
 from watcher.extract.audience import REACTIONS, VIEWS
 from watcher.extract.wordlists import any_of
 
@@ -29,14 +31,22 @@ _SENTENCE = any_of(
     | (?<![\w.,]){_COUNT} (?:(?:users?|people|members?|guests?|others) (?:are )?|out of {_COUNT} )(?:online|viewing
     |looking at|found this) | \bwe have {_COUNT} guests? and \w+ members? online | \b(?:besucher|visiteur|visitante
     |visitatore|bezoeker) (?:nr|n[°ºo]|n[uú]m[eé]ro|nummer)\.? ?{_COUNT}
+    | (?<![\w.,]){_COUNT} \w+ online now
     | (?<![\d.,]){_COUNT} ?(?:人目の訪問者|位访[客问])
     """
 )
+# Plans and rules name round numbers, which a counter seldom stops at.
+_ROUND = re.compile(r"[1-9][,. ]?5?0(?:[,. ]?0)+\W*")
+_SETS_A_LIMIT = any_of(r"\b(?:up to|at (?:least|most)|(?:min|max)(?:imum)?|limit\w*|requir\w+|includ\w+|than)\W+\d")
 
 
 def without_counters(line: str, *, is_statement: bool) -> str:
     """In a sentence or a table, "300 visitors" is a statement."""
     line = _SENTENCE.sub("#", line)
-    if is_statement:
+    if is_statement or _SETS_A_LIMIT.search(line):
         return line
-    return _BEFORE_ITS_LABEL.sub("#", _AFTER_ITS_LABEL.sub(lambda found: _NUMBER.sub("#", found[0]), line))
+    return _BEFORE_ITS_LABEL.sub(_masked, _AFTER_ITS_LABEL.sub(_masked, line))
+
+
+def _masked(counter: re.Match[str]) -> str:
+    return _NUMBER.sub(lambda number: number[0] if _ROUND.fullmatch(number[0]) else "#", counter[0])

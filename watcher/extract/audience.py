@@ -14,7 +14,7 @@ VIEWS = r"""
     | (?:浏览|瀏覽|阅读|閲覧|访问|点击|點閱|アクセス)(?:量|数|次数|人次)?
 """
 REACTIONS = r"""
-    likes? | shares | followers | subscribers | upvotes? | reactions? | claps | comments? | downloads | ratings
+    likes? | shares | followers | upvotes? | reactions? | claps | comments? | downloads | ratings
     | reviews | kommentare? | bewertungen | commentaires? | comentarios? | comentários? | commenti | recensioni
     | reseñas | abonnés | seguidores | me gusta | curtidas | reacties | komentar\w* | yorum | комментари\w* | скачиваний
     | スキ | フォロワー | いいね | 下载(?:量|次数) | 点赞 | 좋아요 | 댓글

@@ -72,7 +72,10 @@ def _promotions(layout: Layout) -> Iterator[Finding]:
         if box.stop <= top and layout.size.of(box) < _LONGEST_BAR:
             lines = [line for line in layout.lines_in(box) if not line.gone]
             if lines and phrases.PROMOTION.search(lines[0].text) and all(line.links for line in lines[1:]):
-                yield [] if VERSION.search(lines[0].text) else lines, Part.PROMO
+                yield (
+                    [] if VERSION.search(lines[0].text) or phrases.WARNING.search(lines[0].text) else lines,
+                    Part.PROMO,
+                )
 
 
 def _widgets(layout: Layout) -> Iterator[Finding]:

@@ -72,7 +72,7 @@ _WORDS = {
         sr-only | visually-?hidden | screen-?reader\w* | skip\w* | assistive | element-invisible | hidden-accessible
     """,
     Part.FOOTER: r"""
-        \w*footer\w* | foot | ftr | colophon | copyright | doormat | pied | fuss(?:zeile|bereich)? | rodape
+        \w*footer\w* | foot | ftr | piede | colophon | copyright | doormat | pied | fuss(?:zeile|bereich)? | rodape
         | pie(?:(?:de)?pagina)? | pidval | voet(?:tekst|er)? | stopka | pati(?:ck|čk)a | lablec | subsol | podval
         | sidfot | bunn | alatunniste | podnozje | altbilgi | dibu | chan-trang
     """,
@@ -110,7 +110,7 @@ _WORDS = {
         | more-(?:posts|stories|articles) | recently-viewed | most-(?:read|viewed) | relacionad[oa]s
     """,
     Part.WEATHER: r"weather|wetter|meteo|clima|pogoda|pocasi|cuaca|hava-?durumu|tianqi",
-    Part.FORM: r"search-?(?:form|box|bar|widget)|facets?",
+    Part.FORM: r"search-?(?:form|box|bar|widget)|facets?|data-tables-(?:length|filter|paginate)|dt-(?:length|search)",
     Part.CLOCK: r"""
         clock | countdown | current-?(?:date|time) | (?:todays?|now|live)-?(?:date|time) | date-?today | reloj | relogio
         | horloge | fecha-?(?:actual|hoy) | (?:hit|v?visit(?:ors?)?|views?)-?count\w* | histats

@@ -86,7 +86,15 @@ PROMOTION = any_of(
     |credits)|in (?:free )?credits|webinar|introducing|announcing|raise[sd] (?:[$€£]|an? |our )|series [a-f]\b
     |we['’]re hiring|product hunt|join us (?:at|for|on|in)|(?:is|are) (?:now )?(?:here|live)\b|just (?:launched|dropped)
     |(?:try|get) it (?:now|free|today)|save your (?:seat|spot)|get (?:your )?tickets|read the (?:story|blog|report))
-    | ^(?:🎉|🚀|✨|🔥)
+    | ^(?:meet (?!the |with )|🎉|🚀|✨|🔥)
+    """
+)
+# What no promotion says, whatever its box is called.
+WARNING = any_of(
+    r"""
+    \b(?:shut(?:s|ting)? ?down|clos(?:ed|ing|ure)|discontinu|no longer|sunset|deprecat|end of (?:life|support|service)
+    |will be (?:deleted|removed)|outage|cancell?ed|postponed|suspend|emergency|recall|delay|maintenance|breach|vulnerab
+    |(?:updat|chang)\w+ (?:to )?our (?:terms|privacy|pric))
     """
 )
 SALES_PITCH = any_of(
@@ -100,10 +108,11 @@ WIDGET_LABEL = any_of(
     r"""
     advertisements? | sponsored | anzeige | werbung | publicité | publicidad | реклама | 广告 | 広告 | loading
     | share(?: (?:this|it|on|via)\b.{0,10})? | follow us(?: on.{0,15})?
-    | (?:table of contents|on this page|in this article) | \d+ min(?:ute)?s? read | read(?:ing)? time\b.{0,20}
+    | (?:table of contents|on this page|in this article) | \d+ min(?:ute)?s? read
+    | (?:read(?:ing)? time|temps de lecture|lesezeit|lesedauer|t[ie]+mpo d[ei] le[ict]+ura)\b.{0,20}
     | jump to(?: .{0,15})? | (?:sort|filter)(?: (?:&|and) (?:sort|filter))?(?: by)?
     | (?:add to|save to) (?:wish ?list|favou?rites) | (?:link )?copied(?: to clipboard)? | skip to .{0,20}
-    | (?:was|is|did you find) this (?:\w+ )?(?:helpful|useful)\?
+    | (?:was|is|did you find) (?:this|it) (?:\w+ )?(?:helpful|useful)\?
     | did this (?:\w+ )?(?:answer your question|help.{0,4})\? | war dies\w* .{0,20}hilfreich\? | ce.{0,30}utile ?\?
     | ¿.{0,20}útil.{0,20}\? | est[ea] .{0,20}útil\? | (?:read|show|see|load|view|hide) (?:more|less|details)
     | back to top | filters | menu
@@ -181,7 +190,7 @@ FONT_PROBE = any_of(r"(\w{1,8})(?: \1){20,}|(?:mmmwwlli\S{0,12} ?|m{8,}lli ?|bes
 
 
 def is_sentence(text: str) -> bool:
-    return text.endswith("。") or (text.endswith((".", "!", "।")) and text.count(" ") >= 4)
+    return text.endswith("。") or (text.endswith((".", "!", "।")) and text.count(" ") >= 3)
 
 
 def is_revision_line(text: str) -> bool:

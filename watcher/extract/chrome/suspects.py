@@ -50,6 +50,10 @@ class Suspect:
             return self.is_declared or self.outside_main or (part is Part.SHARE and not links_files(element))
         if part is Part.FOOTER and size < 60 and phrases.is_revision_line(text_of(element)):
             return False
+        if part is Part.PROMO and size < 400 and phrases.WARNING.search(text_of(element)):
+            return False
+        if part is Part.MENU and self._is_the_page_itself:
+            return False
         if part is Part.COOKIES:
             return self.outside_main or self._is_cookie_banner()
         if self.outside_main:
@@ -191,6 +195,16 @@ class Suspect:
     @property
     def _is_mostly_links(self) -> bool:
         return self.prose < self.size / 2
+
+    @property
+    def _is_the_page_itself(self) -> bool:
+        """Long links under the title of a page that has little else, such as a list of members."""
+        outline = self.outline
+        if self.outside_main or outline.prose > ENOUGH_TEXT or not outline.title:
+            return False
+        links = len(self.element.select("a"))
+        before = (each for node in outline.path_to(self.element) for each in node.previous_siblings)
+        return links > 2 and self.size > 22 * links and not {outline.title, *outline.title.ancestors}.isdisjoint(before)
 
     @property
     def _is_interactive(self) -> bool:

@@ -48,7 +48,9 @@ def _opening(lines: list[Line], outline: Outline) -> Iterator[Finding]:
             is_menu = is_menu and (not at or sum(len(each.links) for each in lines[at - 1 : at + 2]) > 1)
             is_menu = is_menu and not line.block.closest("article, [role=article]")
         else:
-            is_menu = line.is_menu_like or (line.is_all_links and not line.is_heading and len(opening) < 2)
+            # A trail of breadcrumbs may have long links. One by itself is a headline.
+            is_trail = line.is_all_links and len(line.links) > 1 and not line.is_heading and len(opening) < 2
+            is_menu = line.is_menu_like or is_trail
         if is_menu and not line.in_data and not line.block.closest(NOTICES):
             opening.append(line)
         elif (
