@@ -104,6 +104,7 @@ CHANGES = [
     "<p>Payouts require «1,250¦1,750» followers.</p>",
     "<ul><li>«5,000¦2,500» downloads<li>No support</ul>",
     "<ul><li>Up to «75¦60» comments<li>No support</ul>",
+    "<div class='w-8b039ad8 sc-bdAdRs'><a href=/x>Fares</a> fall «60¦70»%</div>",
     "<div class=noprint>The pier is «open¦shut» today.</div>",
 ]
 WHOLE_PAGE_CHANGES = [

@@ -59,7 +59,7 @@ def _scraps(lines: list[Line]) -> list[Line]:
     kept = [line for line in lines if not line.gone]
     if sum(line.size for line in kept) > _MOST_SCRAPS or any(FIGURE.fullmatch(line.text) for line in kept):
         return []
-    return [line for line in kept if not line.text.endswith((".", "!", "。"))]
+    return [line for line in kept if not (line.text.endswith((".", "!", "。")) or line.block.closest("main, article"))]
 
 
 def _promotions(layout: Layout) -> Iterator[Finding]:

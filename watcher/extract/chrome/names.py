@@ -132,6 +132,8 @@ _PATTERNS = [(part, any_of(rf"(?:^|-)(?:{words})(?:-|$)")) for part, words in _W
 _ANY_WORD = re.compile("|".join(pattern.pattern for _, pattern in _PATTERNS))
 _AT_THE_BOTTOM = re.compile(r"(?=.*position\s*:\s*fixed)(?=.*(?<!-)bottom\s*:)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Generated names spell "ad" or "nav" by chance. They have digits among their letters, or change case at every turn.
+_HASH = re.compile(r"(?<![^-_])(?:[^-_]*?[^-_\d]\d+[^-_\d]|\d+[^-_\d]|[a-z]{0,3}(?:[A-Z]{1,2}[a-z]){2,}[A-Z]*$)[^-_]*")
 # Names that tell of a state, a topic or a layout, as in has-sidebar and category-social-media.
 _NOT_A_PART = any_of(
     r"""
@@ -149,17 +151,19 @@ def part_of(element: Element) -> tuple[Part | None, bool]:
         return declared, True
     if tag in _TEXT_TAGS:
         return None, False
-    # A site's own elements, such as <app-footer>, are named like classes.
-    classes, name = element.attr("class"), element.attr("id") or ("-" in tag and tag)
+    classes, name = element.attr("class"), element.attr("id")
     if part := (classes and named_part(classes)) or (name and named_part(name)):
         return part, False
+    # A site's own elements, such as <app-footer>, are named like classes.
+    if "-" in tag and (own := named_part(tag)) is not Part.PROMO:
+        return own, False
     style = element.attr("style")
     return Part.OVERLAY if style and _AT_THE_BOTTOM.match(style) else None, False
 
 
 def words_in(name: str) -> str:
     """A class or id as lower-case words joined by hyphens, however it joins them itself."""
-    return "-".join(_WORD.findall(name)).lower()
+    return "-".join(_WORD.findall(_HASH.sub("", name))).lower()
 
 
 @lru_cache(maxsize=20_000)
