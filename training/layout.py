@@ -14,13 +14,13 @@ from training.examples import examples_of, history_page, labelled_page
 from watcher.extract.chrome.measures import Measures
 from watcher.extract.chrome.model import WEIGHTS
 
-TREES = 80
+TREES = 160
 SETTINGS = {
     "objective": "binary",
     "num_leaves": 32,
-    "learning_rate": 0.15,
+    "learning_rate": 0.08,
     "min_data_in_leaf": 200,
-    "feature_fraction": 0.5,
+    "feature_fraction": 0.4,
     "lambda_l2": 50,
     "deterministic": True,
     "force_row_wise": True,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from turbohtml import Element, Node
@@ -22,10 +23,8 @@ _COUNTS = any_of(
 )
 _NUMBER = re.compile(r"[(+]?\d[\d,. ]{0,12}[kKM万千]?\)?")
 _ICON_LABEL = any_of(rf"(?:{VIEWS}|{REACTIONS}|gefällt|j['’]aime|нравится)(?!\w)")
+_HINT = re.compile("like|heart|clap|kudo|vote|react|thumb|favo|follow|reput|karma|starg|eye|view|count|num|comment")
 _MOST_ICONS = 2000
-# The parser finds these far quicker than the pattern could go through every class.
-_HINTS = "like heart clap kudo vote react thumb favo follow reput karma starg eye view count num comment".split()
-_HINTED = ", ".join(f"[class*={hint} i]" for hint in _HINTS)
 
 
 def remove_counters(outline: Outline) -> None:
@@ -38,10 +37,16 @@ def remove_counters(outline: Outline) -> None:
 
 
 def _named(body: Element) -> Iterator[Node | None]:
-    for element in body.select(_HINTED):
-        if any(_COUNTS.search(words_in(name)) for name in (element.attr("class") or "").split()):
+    for element in body.select("[class]"):
+        if _names_a_count(element.attr("class")):
             # An icon has no text of its own, and labels what stands beside it.
             yield element if element.text.strip() else element.parent
+
+
+@lru_cache(maxsize=20_000)
+def _names_a_count(classes: str) -> bool:
+    """Looking for a part of a word first is many times quicker."""
+    return bool(_HINT.search(classes.lower())) and any(_COUNTS.search(words_in(name)) for name in classes.split())
 
 
 def _beside_icons(body: Element) -> Iterator[Node | None]:

@@ -50,7 +50,7 @@ class Measures(NamedTuple):
     chrome_after: int
     chrome_toward_core: int
     links_toward_core: int
-    footers_toward_core: int
+    sign_offs: int
     depth: int
     siblings: int
     siblings_alike: int
@@ -174,7 +174,7 @@ class Candidates:
             chrome_after=chrome.between(box.stop, end),
             chrome_toward_core=chrome.between(*toward),
             links_toward_core=sizes.between(*toward) - prose.between(*toward),
-            footers_toward_core=self._footers.between(*toward) + self._signs.between(*toward),
+            sign_offs=self._sign_offs(box) if side > 0 else 0,
             depth=depth,
             siblings=siblings,
             siblings_alike=alike,

@@ -35,7 +35,7 @@ def remove_by_layout(layout: Layout) -> None:
         if log_odds(measures, _trees()) <= (VERY_SURE if _is_in_the_text(measures) else SURE):
             continue
         lines = [line for line in layout.lines_in(box) if not line.gone]
-        if _is_footer(measures):
+        if _is_footer(measures) or _explains_a_menu_item(measures):
             found = [line for line in lines if not (layout.is_data_or_notice(line) or PAGE_REVISED.match(line.text))]
         else:
             found = _without_statements([line for line in lines if not layout.is_safe(line)], measures)
@@ -51,7 +51,12 @@ def _is_in_the_text(box: Measures) -> bool:
 
 def _is_footer(box: Measures) -> bool:
     ends_the_page = not box.size_after and not box.chrome_after and box.links >= _FOOTER_LINKS
-    return bool(box.copyright_signs or (box.side_of_core > 0 and (box.footers_toward_core or ends_the_page)))
+    return bool(box.copyright_signs or (box.side_of_core > 0 and (box.sign_offs or ends_the_page)))
+
+
+def _explains_a_menu_item(box: Measures) -> bool:
+    """One of many boxes above the text, each with a link that is gone and a few words about it."""
+    return box.side_of_core < 0 and box.chrome_inside > 0 and box.siblings_alike >= 4 and not box.share_with_digits
 
 
 def _without_statements(lines: list[Line], box: Measures) -> list[Line]:

@@ -120,7 +120,7 @@ _WORDS = {
         | user-?(?:details|extras|stats|title) | post-?profile | author-pane
     """,
     Part.NOTICE: r"alerts?|notice|emergency|warning",
-    Part.SIDEBAR: r"\w*side-?bar\w*|aside|rail|widget-area",
+    Part.SIDEBAR: r"\w*side-?bar\w*|aside|rail|widget-area|^side$|side-?(?:col|panel|area)|lateral",
     Part.HEADER: r"""
         header | masthead | head | hdr | kopf(?:zeile|bereich)? | cabecera | encabezado | cabecalho | en-?tete | testata
         | intestazione | naglowek | hlavicka | fejlec | antet | shapka | sidhuvud | zaglavlje | toubu | dau-trang

@@ -112,8 +112,8 @@ WIDGET_LABEL = any_of(
     | (?:read(?:ing)? time|temps de lecture|lesezeit|lesedauer|t[ie]+mpo d[ei] le[ict]+ura)\b.{0,20}
     | jump to(?: .{0,15})? | (?:sort|filter)(?: (?:&|and) (?:sort|filter))?(?: by)?
     | (?:add to|save to) (?:wish ?list|favou?rites) | (?:link )?copied(?: to clipboard)? | skip to .{0,20}
-    | (?:was|is|did you find) (?:this|it) (?:\w+ )?(?:helpful|useful)\?
-    | did this (?:\w+ )?(?:answer your question|help.{0,4})\? | war dies\w* .{0,20}hilfreich\? | ce.{0,30}utile ?\?
+    | (?:was|is|did you find) (?:this|it) (?:\w+ )?(?:helpful|useful)\?.{0,12}
+    | did this (?:\w+ )?(?:(?:answer|solve) your \w+|help.{0,4})\? | war dies\w* .{0,20}hilfreich\? | ce.{0,30}utile ?\?
     | ¿.{0,20}útil.{0,20}\? | est[ea] .{0,20}útil\? | (?:read|show|see|load|view|hide) (?:more|less|details)
     | back to top | filters | menu
     | (?:ctrl|⌘|cmd)\W{0,3}\w | search | powered by .{0,25} | comments are closed | no comments(?: yet)?
