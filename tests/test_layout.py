@@ -44,6 +44,13 @@ NOISE = {
     "menu": {"menu": "«Fubc¦Fgber»"},
     "sidebar": {"side": "«Fubc¦Fgber»"},
     "footer": {"foot": "«Fubc¦Fgber»"},
+    "menu with explanations": {
+        "top": "<ul>"
+        + "".join(
+            f"<li><a href=/{n}>{n}</a><p>Nyy nobhg gur {n}, va bar cynpr</p>" for n in [*WORDS[:8], "«fubc¦fgber»"]
+        )
+        + "</ul>"
+    },
     "date above the menu": {"top": "<span>«Zbaqnl, 3 Znl¦Ghrfqnl, 14 Whar» 2027</span>"},
     "promotion": {"top": "<div><p>«Join our webinar on tides.¦Black Friday: 20% off all fares.»</p></div>"},
     "scrap below the footer": {"after": "<div>irefvba «4.18.0¦4.19.2»</div>"},
@@ -65,6 +72,11 @@ NEWS = {
     "last link in a box": {"end": "<div><a href=/«1¦2»>Fhozvg n cncre</a></div>"},
     "cards in the sidebar": {"box": f"<div class=b4>{cards('Thyy', '«Ureba¦Chssva»')}</div>"},
     "earlier versions": {"box": "<div class=b4><ul><li><a href=/v«1¦2»>«3 Znl 2026¦9 Whar 2027»</a></ul></div>"},
+    "weekly reports": {
+        "box": "<div class=b4><ul>"
+        + "".join(f"<li><a href=/{n}>Jrrx {n}</a>" for n in ("«9¦10»", 8, 7))
+        + "</ul></div>"
+    },
     "ticker": {"top": "<div><a href=/«1¦2»>Pubyren bhgoernx qrpynerq va «Abegu¦Qrygn» Cebivapr</a></div>"},
     "cards after the text": {"end": f"<div>{cards('Thyy', 'Grea', '«Ureba¦Chssva»')}</div>"},
     "table made of boxes": {
@@ -102,6 +114,11 @@ def test_every_paragraph_is_kept_whatever_surrounds_it():
 
 def test_a_page_of_links_is_content():
     assert is_change(*versions(f"<body><div>{links(6)}</div><div><h1>Yvaxf</h1>{links(40, '«Fubc¦Fgber»', 5)}</div>"))
+
+
+def test_a_list_of_members_above_a_late_title_is_content():
+    members = "".join(f"<div><a href=/{n}>{n}</a><br>«Terra¦Oyhr» cnegl</div>" for n in WORDS)
+    assert is_change(*versions(f"<body><div>{members}</div><h1>Zrzoref</h1>"))
 
 
 def test_what_the_model_leaves_out_is_shown():

@@ -105,6 +105,7 @@ CHANGES = [
     "<ul><li>«5,000¦2,500» downloads<li>No support</ul>",
     "<ul><li>Up to «75¦60» comments<li>No support</ul>",
     "<div class='w-8b039ad8 sc-bdAdRs'><a href=/x>Fares</a> fall «60¦70»%</div>",
+    "<h3>Hours</h3><div class=inhalt style=display:none>Tuesday «14¦15»:00</div>",
     "<div class=noprint>The pier is «open¦shut» today.</div>",
 ]
 WHOLE_PAGE_CHANGES = [
@@ -189,6 +190,7 @@ NOISE = [
     "<p><img «src='data:,' data-lazy-src¦src»=/harbour.jpg alt='The harbour'></p>",
     "<p><img src=/harbour.jpg alt='«Harbour¦The harbour at dawn»'></p>",
     "«¦<p>&zwj;</p>»",
+    "«¦<div id=onetrust-consent-sdk><h2>Your choices</h2><p>Always active</p></div>»",
     "«¦<div class=dataTables_length><label>Mostra <select><option>10</select> righe</label></div>»",
     "<p>«3,182¦2,740» sailors online now</p>",
     "<div><a href=/a>Previous: «Fares¦Piers»</a> <a href=/b>Next: Routes</a></div>",

@@ -2,6 +2,7 @@
 
 import re
 
+from watcher.extract.chrome.phrases import NAME_DAY
 from watcher.extract.wordlists import any_of
 
 _DIGIT = re.compile(r"\d")
@@ -37,7 +38,7 @@ _TODAY_OR_SITE_STAMP = any_of(
     | ^(?:сегодня|сьогодні|bugün|hôm nay|hari ini)(?=\W+\S+,) | 今天是 | \b(?:web ?)?(?:site|portal) (?:was )?(?:last )?
     (?:updated?|built|published|generated)(?: on)? | \b(?:mise à jour|aktualisierung|actualización|atualização
     |aggiornamento|aktualizacj[ai]|обновлени[ея]|оновлення) (?:d[eou]l? |der )?(?:site|website|sitio|sito|portal[eu]?
-    |serwisu|bip|сайт[ау])){_DATE} | \b(?:imieniny|svátek má|meniny má|névnap\w*|namnsdag|nimipäivä\w*)\b\D{{0,50}}$
+    |serwisu|bip|сайт[ау])){_DATE} | {NAME_DAY.pattern}\D{{0,50}}$
     """
 )
 

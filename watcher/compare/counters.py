@@ -13,7 +13,7 @@ _NUMBER = any_of(_COUNT)
 _AFTER_ITS_LABEL = any_of(
     rf"""
     (?<![^\W\d]){_COUNTED}(?:(?: (?:count(?:er)?|today|online|total\w*|no\.?|sayısı|hari ini))? ?[:：(] ?{_COUNT}
-    |\s?{_COUNT} ?{_TIMES}) | ^(?:total )?{_COUNTED}(?:วันนี้|ทั้งหมด)? ?{_COUNT}$
+    |\s?{_COUNT} ?{_TIMES}) | ^(?:star|fork) {_COUNT}$ | ^(?:total )?{_COUNTED}(?:วันนี้|ทั้งหมด)? ?{_COUNT}$
     | \b(?:rating|average|promedio|m[eé]dia|moyenne|durchschnitt|ocena|рейтинг|تقييم)\b[^(]{{0,20}}
     \({_COUNT} ?{_VOTES}\) | (?:^(?:đang |now |users? )?|(?<=[|·•] ))online ?: ?{_COUNT}
     """

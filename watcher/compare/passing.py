@@ -15,8 +15,8 @@ _STAMP = any_of(
     | \b(?:generated|rendered|loaded|served|executed|took|load time|generiert|générée?|genera[dt][ao]|wygenerowano
     |сгенерирован\w*)\b[^\d]{{0,12}}
     (\d+[.,]\d+ ?(?:s|sec\w*)\b|\d[\d.]* ?(?:ms|milli\w+)\b)
-    | \b(?:(?:request|ray|trace|session|correlation|visitor)[ _-]?id|(?:csrf[ _-]?)?token|nonce|session)\W{{1,4}}
-    ((?=[\w-]*\d)[\w+/=-]{{8,}})
+    | \b(?:(?:request|ray|trace|session|correlation|visitor)[ _-]?id|(?:csrf[ _-]?)?token|nonce|session
+    |site (?:build|built from))\W{{1,4}}((?=[\w-]*\d)[\w+/=-]{{7,}})
     """
 )
 

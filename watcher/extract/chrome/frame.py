@@ -7,6 +7,7 @@ from watcher.extract.audience import VIEWS
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.layout import Layout
 from watcher.extract.chrome.lines import Finding, Line, drop_lines
+from watcher.extract.chrome.menus import explained_menu
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import FIGURE, VERSION
 from watcher.extract.chrome.outline import ENOUGH_TEXT
@@ -26,7 +27,7 @@ _STATISTICS = any_of(
 
 
 def remove_frame(layout: Layout) -> None:
-    for rule in (_above_the_menu, _below_the_footer, _promotions, _widgets):
+    for rule in (explained_menu, _above_the_menu, _below_the_footer, _promotions, _widgets):
         for found, reason in rule(layout):
             drop_lines([line for line in found if not layout.is_safe(line)], reason, layout.outline)
 
@@ -44,11 +45,13 @@ def _above_the_menu(layout: Layout) -> Iterator[Finding]:
 
 
 def _tells_the_time(text: str) -> bool:
-    return bool(_DATE.fullmatch(text) or phrases.TODAY.match(text) or _TIMES.search(text))
+    return bool(
+        _DATE.fullmatch(text) or phrases.TODAY.match(text) or _TIMES.search(text) or phrases.NAME_DAY.search(text)
+    )
 
 
 def _below_the_footer(layout: Layout) -> Iterator[Finding]:
-    for at in range(layout.core.stop, len(layout.lines)):
+    for at in range(layout.core.stop, len(layout.lines))[-_MOST_SCRAPS:]:
         line = layout.lines[at]
         if line.gone == Part.FOOTER or (line.gone and "©" in line.text):
             yield [each for each in _scraps(layout.lines[at:]) if each.size <= _SCRAP_BELOW], Part.FOOTER
@@ -72,10 +75,8 @@ def _promotions(layout: Layout) -> Iterator[Finding]:
         if box.stop <= top and layout.size.of(box) < _LONGEST_BAR:
             lines = [line for line in layout.lines_in(box) if not line.gone]
             if lines and phrases.PROMOTION.search(lines[0].text) and all(line.links for line in lines[1:]):
-                yield (
-                    [] if VERSION.search(lines[0].text) or phrases.WARNING.search(lines[0].text) else lines,
-                    Part.PROMO,
-                )
+                is_news = VERSION.search(lines[0].text) or phrases.WARNING.search(lines[0].text)
+                yield [] if is_news else lines, Part.PROMO
 
 
 def _widgets(layout: Layout) -> Iterator[Finding]:

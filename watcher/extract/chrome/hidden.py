@@ -16,6 +16,7 @@ _OFF_SCREEN = re.compile(r"(?:left|top)\s*:\s*-(?:99\d|\d{5})")
 # Where an application tells screen readers that a page has loaded.
 _ANNOUNCERS = "[aria-live]:is([style*=clip], [style*='1px'][style*=absolute], [id*=announcer i]), next-route-announcer"
 _SHOWN_ON_SOME_SCREENS = re.compile(r":(?:block|flex|grid|inline|table|contents)|\bd-\w\w-(?!none)")
+_OPENS_A_SECTION = "h2, h3, h4, h5, h6, [aria-expanded], [aria-controls], :not(button, input)[onclick]"
 _MOST_LABELS = 4
 _FOLDED = re.compile(r"accordion|collaps|tab|panel|answer|faq|expand|toggle|detail|more|slide|spoiler", re.IGNORECASE)
 
@@ -47,6 +48,9 @@ def _is_hidden_for_good(element: Element) -> bool:
     if element.select_one(FIELDS):
         return length(element) < 1000 and not element.select_one("h1, table")
     if length(element) > 100 or element.tag in ("tr", "dd") or element.select_one("tr, li, p"):
+        return False
+    opener = next((each for each in element.previous_siblings if isinstance(each, Element)), None)
+    if opener and opener.matches(_OPENS_A_SECTION):
         return False
     parent = element.parent
     names = [classes, element.attr("id"), element.attr("role"), isinstance(parent, Element) and parent.attr("class")]

@@ -28,6 +28,7 @@ class Part(StrEnum):
     AUTHOR = "author box"
     NOTICE = "notice"
     AUXILIARY = "not meant for print or for search engines"
+    ADD_ON = "another maker's widget"
     OVERLAY = "overlay"
     OUTSIDE = "outside the main content"
 
@@ -67,6 +68,10 @@ _WORDS = {
     Part.COOKIES: r"""
         \w*cookie\w* | consent | gdpr | pdpa | lgpd | rodo | kvkk | cerez | onetrust | cmplz | didomi | cky | truste
         | osano | usercentrics | cc-window | iubenda | tarteaucitron | axeptio | klaro | borlabs
+    """,
+    Part.ADD_ON: r"""
+        (?:data-tables|dt)-(?:length|filter|search|info|paginate|paging) | rsbtn | readspeaker | vlibras | userway
+        | goog-te | gtranslate | (?:esri|leaflet-control|ctrl)-attrib\w* | grecaptcha | aura-error
     """,
     Part.SCREEN_READER: r"""
         sr-only | visually-?hidden | screen-?reader\w* | skip\w* | assistive | element-invisible | hidden-accessible
@@ -110,7 +115,7 @@ _WORDS = {
         | more-(?:posts|stories|articles) | recently-viewed | most-(?:read|viewed) | relacionad[oa]s
     """,
     Part.WEATHER: r"weather|wetter|meteo|clima|pogoda|pocasi|cuaca|hava-?durumu|tianqi",
-    Part.FORM: r"search-?(?:form|box|bar|widget)|facets?|data-tables-(?:length|filter|paginate)|dt-(?:length|search)",
+    Part.FORM: r"search-?(?:form|box|bar|widget)|facets?",
     Part.CLOCK: r"""
         clock | countdown | current-?(?:date|time) | (?:todays?|now|live)-?(?:date|time) | date-?today | reloj | relogio
         | horloge | fecha-?(?:actual|hoy) | (?:hit|v?visit(?:ors?)?|views?)-?count\w* | histats
@@ -120,12 +125,12 @@ _WORDS = {
         | user-?(?:details|extras|stats|title) | post-?profile | author-pane
     """,
     Part.NOTICE: r"alerts?|notice|emergency|warning",
-    Part.SIDEBAR: r"\w*side-?bar\w*|aside|rail|widget-area|^side$|side-?(?:col|panel|area)|lateral",
+    Part.SIDEBAR: r"\w*side-?bar\w*|aside|rail|widget-area|^side$|side-?(?:col|panel|area)",
     Part.HEADER: r"""
         header | masthead | head | hdr | kopf(?:zeile|bereich)? | cabecera | encabezado | cabecalho | en-?tete | testata
         | intestazione | naglowek | hlavicka | fejlec | antet | shapka | sidhuvud | zaglavlje | toubu | dau-trang
     """,
-    Part.CONTROL: r"btn|button|rsbtn|readspeaker",
+    Part.CONTROL: r"btn|button",
     Part.AUXILIARY: r"nocontent|noprint|(?:hidden|dont)-print|print-(?:none|hidden|hide)",
 }
 _PATTERNS = [(part, any_of(rf"(?:^|-)(?:{words})(?:-|$)")) for part, words in _WORDS.items()]

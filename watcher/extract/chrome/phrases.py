@@ -56,6 +56,7 @@ TODAY = any_of(
     |воскресенье),? (?:\w+ )?\d.{0,25}\d{4}(?:\W{1,3}\d\d?:\d\d.{0,12})?
     """
 )
+NAME_DAY = any_of(r"\b(?:imieniny|svátek má|meniny má|névnap\w*|namnsdag|nimipäivä\w*)\b")
 COPYRIGHT = any_of(r"©|\(c\) ?\d{4}|copyright\W{1,6}\d{4}|all rights reserved|alle rechte vorbehalten|droits réservés")
 COOKIES = any_of(
     r"""

@@ -22,6 +22,7 @@ from watcher.extract.chrome.outline import (
 _INLINE_TAGS = frozenset("a span b i em strong button".split())
 _CONTROLS = f"{FIELDS}, button, [role=button], a[href='#'], a[href^=javascript], a[onclick]"
 _COUNT = re.compile(r" \d")
+_CONSENT_MANAGERS = frozenset("onetrust-consent-sdk CybotCookiebotDialog didomi-host usercentrics-root".split())
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _FLOATS = re.compile(r"banner|bar\b|pop|modal|notice|overlay|fixed", re.IGNORECASE)
 
@@ -38,6 +39,8 @@ class Suspect:
         element, outline, size = self.element, self.outline, self.size
         if part is Part.NOTICE:
             return size < 400 and not self.in_main and bool(phrases.ABOUT_THE_BROWSER.search(text_of(element)))
+        if part is Part.ADD_ON:
+            return size < 200
         if part is Part.SCREEN_READER:
             return size < 100 and not phrases.AVAILABILITY.search(text_of(element)) and not element.closest("td")
         if element.tag in _INLINE_TAGS and part is not Part.CLOCK and is_in_sentence(element):
@@ -162,6 +165,8 @@ class Suspect:
 
     def _is_cookie_banner(self) -> bool:
         element = self.element
+        if element.attr("id") in _CONSENT_MANAGERS:
+            return True
         if not phrases.COOKIES.search(text_of(element)) or element.closest("td, li") or element.tag in _INLINE_TAGS:
             return False
         names = " ".join(element.attr(name) or "" for name in ("class", "id", "style"))
