@@ -77,6 +77,11 @@ NEWS = {
         + "".join(f"<li><a href=/{n}>Jrrx {n}</a>" for n in ("«9¦10»", 8, 7))
         + "</ul></div>"
     },
+    "lone link in the sidebar": {"box": "<div class=b4><p>15 pnfrf</p><a href=/m/«1¦2»>Ohyyrgva</a></div>"},
+    "linked cards": {
+        "box": "".join(f"<a href=/{n}><div>{n}</div><div>«Verynaq¦Xraln»</div></a>" for n in WORDS[:4]),
+    },
+    "hours beside the weather": {"box": "<div><h3>Pyvavp</h3><p>Ghrfqnlf 9:00 gb «17¦19»:00</p><p>18°C</p></div>"},
     "ticker": {"top": "<div><a href=/«1¦2»>Pubyren bhgoernx qrpynerq va «Abegu¦Qrygn» Cebivapr</a></div>"},
     "cards after the text": {"end": f"<div>{cards('Thyy', 'Grea', '«Ureba¦Chssva»')}</div>"},
     "table made of boxes": {

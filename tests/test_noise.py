@@ -106,6 +106,7 @@ CHANGES = [
     "<ul><li>Up to «75¦60» comments<li>No support</ul>",
     "<div class='w-8b039ad8 sc-bdAdRs'><a href=/x>Fares</a> fall «60¦70»%</div>",
     "<h3>Hours</h3><div class=inhalt style=display:none>Tuesday «14¦15»:00</div>",
+    "<p>We never sell your «voice¦name».</p>",
     "<div class=noprint>The pier is «open¦shut» today.</div>",
 ]
 WHOLE_PAGE_CHANGES = [
@@ -120,6 +121,8 @@ WHOLE_PAGE_CHANGES = [
     "<h1>Weather</h1><div class=weather>«Rain¦Sun»</div>",
     "<img src=/strip-«1¦2».png>",
     "«41¦42»",
+    "<div class=author-bio>«Lecturer¦Professor»</div><h1>About me</h1><p>I study the tides of small harbours.</p>",
+    f"<main><div>{ARTICLE}</div><div><p>Fares are «5¦6» pounds.</p><p>© Ferries. These terms bind us.</p></div></main>",
     f"«¦<div class=announcement-bar><p>The ferry shuts down in March.</p></div>»<main>{ARTICLE}</main>",
     "<h1>Cabinet</h1><p>Since May</p><nav>"
     + "".join(f"<a href=/{n}>Minister for Harbours, {name}</a>" for n, name in enumerate(["Ash", "Elm", "«Oak¦Yew»"]))
@@ -181,6 +184,7 @@ NOISE = [
     "<p>Local time in Port Ash: «4:12 PM¦9:47 AM»</p>",
     "<table><tr><td>Gull<td>Tern<tr><td colspan=2>Site last updated «03/04¦22/05»/2025 - Hits: «71¦93»</table>",
     linked("?k=«Hk29aB¦p0ZZe4»"),
+    '<p>See <a href="//l.example/?u=https%3A%2F%2Fa.example&h=«AT0x9fKq2LmZ¦AT3pQ7rrN1cY»">the fares</a>.</p>',
     linked("«¦?icp=home»"),
     '<p>See <a href="/«en-gb¦de-de»/fares?ref=«top¦side»">the fares</a>.</p>',
     '<p>See <a href="https://cdn«3¦7».example.org/fares.pdf?se=«2026-01-01¦2026-01-02»&sig=«a¦b»">the fares</a>.</p>',

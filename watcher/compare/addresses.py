@@ -16,6 +16,7 @@ _LANGUAGE = re.compile(r"^([^/]*)/(?:[a-z]{2}[-_][a-zA-Z]{2}|en|de|fr|es)(?=/|$)
 _MACHINE = re.compile(r"^[a-z][a-z-]+\d[\w-]*\.(?=[^/]+\.)")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w%.~+/=-]{20,}|\d{10}(?:\d{3})?|20\d{10,15}|6\d{17}")
 _OPAQUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d]{5,}|\d{9,}|[\da-f-]{36}")
+_SIGNATURE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w-]{10,}")
 _BUILD_HASH = re.compile(r"(?<=.)[-_](?:(?=\d*[a-f])[0-9a-f]{8,}|\d+x\d+)$")
 _NAMES_A_THING = any_of(r"^id$|file|doc|name|path|ver|url|build|release|rev|tag|commit")
 _IDENTIFYING = any_of(f"id$|{_NAMES_A_THING.pattern}")
@@ -77,6 +78,9 @@ def _essence(target: str) -> _Address:
     ]
     is_file = bool(file_name(path))
     path = _MACHINE.sub("", path) if is_file else _LANGUAGE.sub(r"\1", path)
+    if any(value.startswith(("http://", "https://")) for _, value in parameters):
+        # A link that only forwards to another has a new signature each time.
+        parameters = [(name, value) for name, value in parameters if not _SIGNATURE.fullmatch(value)]
     kept = (
         (name, value)
         for name, value in parameters

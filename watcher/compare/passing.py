@@ -11,7 +11,8 @@ from watcher.extract.wordlists import any_of
 _YEARS = r"(?:19|20)\d\d(?: ?[-–—,] ?(?:(?:19|20)?\d\d|present))*\b"
 _STAMP = any_of(
     rf"""
-    (?:©|\(c\)(?= ?\d)|\bcopyright\b(?! (?:act|law|directive)))[^\d]{{0,40}}?({_YEARS}) | ({_YEARS}) ?©
+    (?:©|\(c\)(?= ?\d)|hak cipta|版权所有|\bcopyright\b(?! (?:act|law|directive)))[^\d]{{0,40}}?({_YEARS})
+    | ({_YEARS}) ?©
     | \b(?:generated|rendered|loaded|served|executed|took|load time|generiert|générée?|genera[dt][ao]|wygenerowano
     |сгенерирован\w*)\b[^\d]{{0,12}}
     (\d+[.,]\d+ ?(?:s|sec\w*)\b|\d[\d.]* ?(?:ms|milli\w+)\b)

@@ -34,6 +34,7 @@ _FILE_TYPES = frozenset(
     """.split()
 )
 _NAMES_A_TYPE = re.compile(r"[(\[](?:PDF|DOCX?|XLSX?|CSV|ZIP)\b|\d ?[KkM][Bb][)\]]")
+_SERVES_A_FILE = re.compile(r"\d/download\b|download/\d")
 _ABSOLUTE = ("http://", "https://")
 
 
@@ -108,7 +109,8 @@ def _is_of_the_visit(parameter: str) -> bool:
 
 def leads_to_file(link: Element) -> bool:
     """Many sites serve documents at addresses without an extension, and name the type in the link instead."""
-    if file_name(link.attr("href") or "") or "download" in link.attrs:
+    href = link.attr("href") or ""
+    if file_name(href) or "download" in link.attrs or _SERVES_A_FILE.search(href):
         return True
     return bool(_NAMES_A_TYPE.search(label := link.text) or file_name(label.strip()))
 

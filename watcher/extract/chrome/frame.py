@@ -88,7 +88,7 @@ def _widgets(layout: Layout) -> Iterator[Finding]:
         if not lines or any(line.size > 40 or phrases.is_sentence(line.text) for line in lines):
             continue
         if len(lines) <= 3 and _shows_temperature(lines) and not _shows_temperature(layout.lines_in(layout.core)):
-            yield lines, Part.WEATHER
+            yield [line for line in lines if _shows_temperature([line]) or line.size < 15], Part.WEATHER
         elif _VISITORS.search(lines[0].text) and any(_STATISTICS.search(line.text) for line in lines):
             yield lines, Part.CLOCK
 

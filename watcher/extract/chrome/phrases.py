@@ -118,7 +118,7 @@ WIDGET_LABEL = any_of(
     | ¿.{0,20}útil.{0,20}\? | est[ea] .{0,20}útil\? | (?:read|show|see|load|view|hide) (?:more|less|details)
     | back to top | filters | menu
     | (?:ctrl|⌘|cmd)\W{0,3}\w | search | powered by .{0,25} | comments are closed | no comments(?: yet)?
-    | join date:? .{0,20} | (?:posts|reaction score|reputation): [\d,]+ | we (?:will )?never (?:sell|spam).{0,20}
+    | join date:? .{0,20} | (?:posts|reaction score|reputation): [\d,]+
     | (?:web)?site (?:was )?(?:last )?(?:updated|built)\b.* | loading \w+ | search (?:this|the) (?:site|blog)
     | (?:view|see) all (?:posts|articles) by .{0,30} | reply (?:with quote|by email|to this \w+) | click to expand
     | add .{0,25}as a preferred source.* | (?:article|story) continues below | you are not logged in | no responses yet

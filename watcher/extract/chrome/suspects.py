@@ -147,7 +147,8 @@ class Suspect:
                 follows_text = self.outline.prose_before(element, ENOUGH_TEXT) >= ENOUGH_TEXT
                 return follows_text and self._is_interactive and not links_files(element)
             case Part.AUTHOR:
-                return size < 800
+                # On someone's own short page, it is the subject.
+                return size < 800 and self.outline.prose - self.prose > 1000
             case Part.WEATHER:
                 return size < 100 and not self.in_main and self.outline.prose_before(element, 100) < 100
         return size < 100
