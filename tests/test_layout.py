@@ -81,7 +81,7 @@ NEWS = {
     "linked cards": {
         "box": "".join(f"<a href=/{n}><div>{n}</div><div>«Verynaq¦Xraln»</div></a>" for n in WORDS[:4]),
     },
-    "hours beside the weather": {"box": "<div><h3>Pyvavp</h3><p>Ghrfqnlf 9:00 gb «17¦19»:00</p><p>18°C</p></div>"},
+    "hours beside the weather": {"box": "<div><h3>Pyvavp</h3><p>9 gb «17¦19»</p><p>18°C</p></div>"},
     "ticker": {"top": "<div><a href=/«1¦2»>Pubyren bhgoernx qrpynerq va «Abegu¦Qrygn» Cebivapr</a></div>"},
     "cards after the text": {"end": f"<div>{cards('Thyy', 'Grea', '«Ureba¦Chssva»')}</div>"},
     "table made of boxes": {

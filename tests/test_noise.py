@@ -107,6 +107,7 @@ CHANGES = [
     "<div class='w-8b039ad8 sc-bdAdRs'><a href=/x>Fares</a> fall «60¦70»%</div>",
     "<h3>Hours</h3><div class=inhalt style=display:none>Tuesday «14¦15»:00</div>",
     "<p>We never sell your «voice¦name».</p>",
+    "<div class=call-to-action>The risk to the public is «low¦high».</div>",
     "<div class=noprint>The pier is «open¦shut» today.</div>",
 ]
 WHOLE_PAGE_CHANGES = [
@@ -185,6 +186,8 @@ NOISE = [
     "<table><tr><td>Gull<td>Tern<tr><td colspan=2>Site last updated «03/04¦22/05»/2025 - Hits: «71¦93»</table>",
     linked("?k=«Hk29aB¦p0ZZe4»"),
     '<p>See <a href="//l.example/?u=https%3A%2F%2Fa.example&h=«AT0x9fKq2LmZ¦AT3pQ7rrN1cY»">the fares</a>.</p>',
+    '<p>See <a href="/dl/sdl-eyJh.eyJ«a1.b2¦c3.d4»/fares.pdf">the fares</a>.</p>',
+    "<p>Open daily. Site last updated 04/«05¦08»/21</p>",
     linked("«¦?icp=home»"),
     '<p>See <a href="/«en-gb¦de-de»/fares?ref=«top¦side»">the fares</a>.</p>',
     '<p>See <a href="https://cdn«3¦7».example.org/fares.pdf?se=«2026-01-01¦2026-01-02»&sig=«a¦b»">the fares</a>.</p>',

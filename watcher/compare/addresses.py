@@ -17,6 +17,7 @@ _MACHINE = re.compile(r"^[a-z][a-z-]+\d[\w-]*\.(?=[^/]+\.)")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w%.~+/=-]{20,}|\d{10}(?:\d{3})?|20\d{10,15}|6\d{17}")
 _OPAQUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d]{5,}|\d{9,}|[\da-f-]{36}")
 _SIGNATURE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w-]{10,}")
+_WEB_TOKEN = re.compile(r"eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+(?=/[^/?]+\.)")
 _BUILD_HASH = re.compile(r"(?<=.)[-_](?:(?=\d*[a-f])[0-9a-f]{8,}|\d+x\d+)$")
 _NAMES_A_THING = any_of(r"^id$|file|doc|name|path|ver|url|build|release|rev|tag|commit")
 _IDENTIFYING = any_of(f"id$|{_NAMES_A_THING.pattern}")
@@ -72,7 +73,7 @@ def _by_label(links: set[Link]) -> dict[str, set[_Address]]:
 
 
 def _essence(target: str) -> _Address:
-    path, _, query = _FORM.sub("", target.partition("#")[0]).partition("?")
+    path, _, query = _FORM.sub("", _WEB_TOKEN.sub("", target.partition("#")[0])).partition("?")
     parameters = [
         (name, unquote(value)) for name, _, value in (each.partition("=") for each in query.split("&") if each)
     ]

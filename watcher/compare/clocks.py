@@ -28,8 +28,8 @@ _ONLY_A_LABEL = any_of(
 )
 # Where month and weekday may be in any language: a few words and numbers that end with the year, and perhaps the time.
 _DATE = r"""
-    \W{0,3}(?:[^\s\d]{2,14} ){0,3}(?:\d{4}[-./年] ?\d\d?[-./月] ?\d\d?日?|\d\d?\D{1,16}(?:\d\d?\D{1,2})?\d{4})
-    (?:\W{1,3}(?:\w{1,3} )?\d\d?[:.h]\d\d(?::\d\d)?(?: ?[ap]m)?)?
+    \W{0,3}(?:[^\s\d]{2,14} ){0,3}(?:\d{4}[-./年] ?\d\d?[-./月] ?\d\d?日?|\d\d?\D{1,16}(?:\d\d?\D{1,2})?\d{4}
+    |\d\d?/\d\d?/\d\d)(?:\W{1,3}(?:\w{1,3} )?\d\d?[:.h]\d\d(?::\d\d)?(?: ?[ap]m)?)?
 """
 _TODAY_OR_SITE_STAMP = any_of(
     rf"""

@@ -13,7 +13,7 @@ _NUMBER = any_of(_COUNT)
 _AFTER_ITS_LABEL = any_of(
     rf"""
     (?<![^\W\d]){_COUNTED}(?:(?: (?:count(?:er)?|today|online|total\w*|no\.?|sayısı|hari ini))? ?[:：(] ?{_COUNT}
-    |\s?{_COUNT} ?{_TIMES}) | ^(?:star|fork) {_COUNT}$ | ^(?:total )?{_COUNTED}(?:วันนี้|ทั้งหมด)? ?{_COUNT}$
+    |\s?{_COUNT} ?{_TIMES}) | \b(?:star|fork) {_COUNT}$ | ^(?:total )?{_COUNTED}(?:วันนี้|ทั้งหมด)? ?{_COUNT}$
     | \b(?:rating|average|promedio|m[eé]dia|moyenne|durchschnitt|ocena|рейтинг|تقييم)\b[^(]{{0,20}}
     \({_COUNT} ?{_VOTES}\) | (?:^(?:đang |now |users? )?|(?<=[|·•] ))online ?: ?{_COUNT}
     """
@@ -29,8 +29,8 @@ _SENTENCE = any_of(
     \b(?:viewed|visited|accessed|read|downloaded) {_COUNT} times
     | \b(?:visitor (?:number|no\.?|#)|you are visitor) ?{_COUNT}
     | (?<![\w.,]){_COUNT} (?:(?:users?|people|members?|guests?|others) (?:are )?|out of {_COUNT} )(?:online|viewing
-    |looking at|found this) | \bwe have {_COUNT} guests? and \w+ members? online | \b(?:besucher|visiteur|visitante
-    |visitatore|bezoeker) (?:nr|n[°ºo]|n[uú]m[eé]ro|nummer)\.? ?{_COUNT}
+    |looking at|found this|liked? this) | \bwe have {_COUNT} guests? and \w+ members? online
+    | \b(?:besucher|visiteur|visitante|visitatore|bezoeker) (?:nr|n[°ºo]|n[uú]m[eé]ro|nummer)\.? ?{_COUNT}
     | (?<![\w.,]){_COUNT} \w+ online now
     | (?<![\d.,]){_COUNT} ?(?:人目の訪問者|位访[客问])
     """

@@ -6,7 +6,7 @@ VIEWS = r"""
     | visualizações | acessos | visualizzazioni | visite | visitatori | letture | weergaven | bezoekers | visningar
     | besökare | visninger | katselu\w* | kävij\w* | odsłon\w* | wyświetle\w+ | odwiedzin\w* | zobrazen[íi] | přístupů
     | návštěv\w* | návštev\w* | megtekintés\w* | látogató\w* | vizualizări | vizitatori | accesări | pregleda
-    | posjet\w* | peržiūr\w* | skatījum\w* | görüntülen?me | okunma | ziyaretçi\w* | baxış | dilihat | dibaca
+    | posjet\w* | peržiūr\w* | skatījum\w* | görüntülen?me | okun(?:ma|du) | ziyaretçi\w* | baxış | dilihat | dibaca
     | pengunjung | kunjungan | pelawat | tayangan | lượt (?:xem|truy cập|đọc) | truy cập | просмотр\w* | посетител\w*
     | посещени\w* | перегляд\w* | відвідувач\w* | преглед\w* | προβολές | εμφανίσεις | επισκέπτες | դիտում\w* | ნახვა
     | (?:ال)?(?:زيارات|مشاهدات|زوار) | مشاهدة | بازدید\w* | צפיות | आगंतुक\S* | দর্শনার্থী | পরিদর্শন | ভিজিটর

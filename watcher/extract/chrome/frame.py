@@ -88,9 +88,13 @@ def _widgets(layout: Layout) -> Iterator[Finding]:
         if not lines or any(line.size > 40 or phrases.is_sentence(line.text) for line in lines):
             continue
         if len(lines) <= 3 and _shows_temperature(lines) and not _shows_temperature(layout.lines_in(layout.core)):
-            yield [line for line in lines if _shows_temperature([line]) or line.size < 15], Part.WEATHER
+            yield filter(_may_be_weather, lines), Part.WEATHER
         elif _VISITORS.search(lines[0].text) and any(_STATISTICS.search(line.text) for line in lines):
             yield lines, Part.CLOCK
+
+
+def _may_be_weather(line: Line) -> bool:
+    return _shows_temperature([line]) or not (line.has_digits or line.is_heading or line.size >= 15)
 
 
 def _shows_temperature(lines: list[Line]) -> bool:

@@ -67,11 +67,12 @@ _ROLES = {
 _WORDS = {
     Part.COOKIES: r"""
         \w*cookie\w* | consent | gdpr | pdpa | lgpd | rodo | kvkk | cerez | onetrust | cmplz | didomi | cky | truste
-        | osano | usercentrics | cc-window | iubenda | tarteaucitron | axeptio | klaro | borlabs
+        | osano | usercentrics | cc-(?:window|banner) | iubenda | tarteaucitron | axeptio | klaro | borlabs
     """,
     Part.ADD_ON: r"""
         (?:data-tables|dt)-(?:length|filter|search|info|paginate|paging) | rsbtn | readspeaker | vlibras | userway
-        | goog-te | gtranslate | (?:esri|leaflet-control|ctrl)-attrib\w* | grecaptcha | aura-error
+        | goog-te | gtranslate | (?:esri|leaflet-control|ctrl)-attrib\w* | \w*captcha | aura-error | altmetric-embed
+        | dimensions-badge
     """,
     Part.SCREEN_READER: r"""
         sr-only | visually-?hidden | screen-?reader\w* | skip\w* | assistive | element-invisible | hidden-accessible

@@ -33,7 +33,7 @@ def _is_statement(line: Line, before: Line | None, box: Measures) -> bool:
         return not line.is_heading
     # A link around several lines is a card, but above the text it is a menu's item.
     is_card = line.links[0] in line.block.ancestors and len(line.links[0].select(_LINES)) > 1
-    if box.side_of_core < 0:
+    if box.side_of_core < 0 or box.lines_from_title < 0:
         is_ticker = box.links <= _TICKER_LINKS and box.link_size > _LONGEST_LABEL
         return is_ticker and not (is_card or line.is_heading)
     backs_a_figure = before is not None and before.has_digits and not before.links and line.block.tag != "li"

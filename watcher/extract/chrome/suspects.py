@@ -140,6 +140,9 @@ class Suspect:
                 return is_small and self._is_interactive and not (self._has_digits and not self._holds("a, button"))
             case Part.PROMO:
                 is_offer = self._has_digits or links_files(element)
+                # A sentence that asks for no click is a call-out.
+                if phrases.is_sentence(text_of(element)) and not self._holds(f"a, {_CONTROLS}") and element.tag != "a":
+                    return False
                 return size < 300 and self._is_interactive and not is_offer and not self._is_one_of_many
             case Part.ADVERT:
                 return size < 300 and self._is_interactive and not links_files(element) and not self._is_one_of_many
