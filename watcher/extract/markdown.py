@@ -36,7 +36,7 @@ def tidy(text: str) -> str:
     text = " ".join(text.split())
     if text.isascii():
         return text if text.isprintable() else " ".join(printable(text).split())
-    if not text.isprintable():
+    if not (text.isprintable() or _MARK.sub("", text).isprintable()):
         text = "".join(part if _MARK.match(part) else printable(part) for part in re.split(f"({_MARK.pattern})", text))
         text = " ".join(_INVISIBLE.sub("", text).split())
     return unicodedata.normalize("NFC", text)

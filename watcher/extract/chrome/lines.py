@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
+from msgspec import Struct
 from turbohtml import Element, Text
 
 from watcher.extract.chrome.outline import Outline
@@ -13,19 +13,19 @@ from watcher.extract.links import leads_to_file
 NOT_A_HEADING = 7
 _ORNAMENTS = " »«›‹→←↑<>.…:!|·•[]-–+"
 _LONGEST_MENU_LABEL = 30
+_ITEMS = frozenset("li dt dd td th".split())
 _DIGIT = re.compile(r"\d")
 
 
-@dataclass(slots=True)
-class Line:
+class Line(Struct, eq=False, gc=False):
     """The text between two block boundaries."""
 
     block: Element
     rank: int
     # In code, or in a table with headers.
     in_data: bool
-    nodes: list[Text] = field(default_factory=list)
-    links: list[Element] = field(default_factory=list)
+    nodes: list[Text]
+    links: list[Element]
     text: str = ""
     size: int = 0
     linked: int = 0
@@ -65,8 +65,7 @@ class Line:
 Finding = tuple[Iterable[Line], str]
 
 
-@dataclass(slots=True)
-class Box:
+class Box(Struct, eq=False, gc=False):
     """The blocks that hold just these lines, from the innermost to the outermost."""
 
     blocks: list[Element]
@@ -91,7 +90,7 @@ def lines_of(outline: Outline) -> tuple[list[Line], Box]:
                 if line is None:
                     if node.data.isspace():
                         continue
-                    lines.append(line := Line(block, rank, in_data))
+                    lines.append(line := Line(block, rank, in_data, [], []))
                 line.nodes.append(node)
                 if link and (linked := len("".join(node.data.split()))):
                     line.linked += linked
@@ -104,18 +103,21 @@ def lines_of(outline: Outline) -> tuple[list[Line], Box]:
                     gather(node, node, HEADING_LEVELS.get(tag, rank), link, in_data or is_data)
                     line = None
                     if len(lines) == start and (dropped := outline.dropped.get(node)):
-                        lines.append(Line(node, rank, in_data, text=dropped.text, gone=dropped.reason))
-                    if len(boxes) > first_child and (boxes[-1].start, boxes[-1].stop) == (start, len(lines)):
-                        boxes[-1].blocks.append(node)
-                    elif len(lines) > start:
-                        boxes[first_child:] = [Box([node], start, len(lines), boxes[first_child:])]
+                        lines.append(Line(node, rank, in_data, [], [], text=dropped.text, gone=dropped.reason))
+                    # Most blocks are single items, which are never judged by themselves.
+                    if (stop := len(lines)) - start <= (tag in _ITEMS):
+                        continue
+                    if len(boxes) > first_child and (last := boxes[-1]).start == start and last.stop == stop:
+                        last.blocks.append(node)
+                    else:
+                        boxes[first_child:] = [Box([node], start, stop, boxes[first_child:])]
                 else:
                     gather(node, block, rank, node if tag == "a" and node.attr("href") else link, in_data)
 
     gather(body, body, NOT_A_HEADING, None, False)
     for each in lines:
-        words = (each.text or "".join([node.data for node in each.nodes])).split()
-        each.text, each.size = " ".join(words), sum(map(len, words))
+        each.text = text = " ".join((each.text or "".join([node.data for node in each.nodes])).split())
+        each.size = len(text) - text.count(" ")
     return lines, Box([body], 0, len(lines), boxes)
 
 

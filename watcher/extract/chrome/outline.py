@@ -18,9 +18,11 @@ class Outline:
     def __init__(self, body: Element) -> None:
         self.body = body
         self.prose = prose(body)
-        mains = [each for each in body.select(f":is({_MAIN}):not(:is({_MAIN}) *)") if length(each) > 20]
-        self.main = mains[0] if len(mains) == 1 else None
-        self.main_length = length(self.main) if self.main else 0
+        mains = [
+            (each, size) for each in body.select(f":is({_MAIN}):not(:is({_MAIN}) *)") if (size := length(each)) > 20
+        ]
+        self.main: Element | None
+        self.main, self.main_length = mains[0] if len(mains) == 1 else (None, 0)
         # A heading that is all link is the site's name.
         headings = (each for scope in (self.main, body) if scope for each in scope.select("h1:not(nav *, dialog *)"))
         self.title = next(filter(prose, headings), None)

@@ -38,7 +38,7 @@ def remove_named_parts(outline: Outline) -> None:
         is_suspect = part and element.tag != "body" and element not in outline.spine
         if part and is_suspect and Suspect(element, outline, is_declared, in_main).is_really(part):
             _drop(element, part, outline)
-        elif element.tag != "pre":
+        elif element.tag not in ("pre", "code"):
             in_main = in_main or element == outline.main
             pending += [(child, in_main) for child in element if type(child) is Element][::-1]
 

@@ -164,7 +164,7 @@ def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
 
 
 def _is_control(line: Line, label: str) -> bool:
-    if 0 < len(line.links) < 3 and line.is_all_links and _is_pager(line):
+    if 0 < len(line.links) < 3 and _is_pager(line) and line.is_all_links:
         return True
     if line.links and (len(line.links) > 1 or _is_control_label(label)) and line.is_menu_like:
         return all(map(_is_control_label, line.link_labels)) and not line.block.matches("td + td, td:has(+ td)")
@@ -179,7 +179,7 @@ def _is_pager(line: Line) -> bool:
     """One "Next" by itself may be the next meeting."""
     if all(link.attr("rel") in ("prev", "next") for link in line.links):
         return True
-    return bool(phrases.PAGER.fullmatch("\n".join(line.link_labels)))
+    return len(line.links) == 2 and bool(phrases.PAGER.fullmatch("\n".join(line.link_labels)))
 
 
 def _is_control_label(label: str) -> bool:
