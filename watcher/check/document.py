@@ -42,6 +42,10 @@ def after_not_modified(known: Seen | None) -> Seen | None:
     return known and replace(known, held=False, not_modified=known.not_modified + 1)
 
 
+def after_same_reply(known: Seen, sha256: str, validators: Validators) -> Seen:
+    return replace(known, sha256=sha256, validators=validators, held=False, not_modified=0)
+
+
 class Document:
     """The watch's own page or, given a `url`, a page or file that belongs to it."""
 
@@ -68,10 +72,11 @@ class Document:
         if isinstance(reply, NotModified):
             return Examined(reply=reply, seen=after_not_modified(known))
         sha256 = hashlib.sha256(reply.body).hexdigest()
+        if known and known.sha256 == sha256:
+            return Examined(reply=reply, seen=after_same_reply(known, sha256, reply.validators))
         reader = reader_of(reply, self.watch)
-        if known and (known.sha256 == sha256 or "" != known.around_scripts == reader.digest_around_scripts):
-            same = replace(known, sha256=sha256, validators=reply.validators, held=False, not_modified=0)
-            return Examined(reply=reply, seen=same)
+        if known and known.around_scripts and known.around_scripts == reader.digest_around_scripts:
+            return Examined(reply=reply, seen=after_same_reply(known, sha256, reply.validators))
         with reading_turn:
             seen = Seen(
                 about=self.files.get(ABOUT, ""),

@@ -22,7 +22,7 @@ def is_noise(watch: Watch, old_text: str, new_text: str, old: Callable[[], Reade
     new_text = in_old_time_zone(old_text, new_text)
     if same_content(old_text, new_text):
         return True
-    return new.leaves_chrome_out and _markup_explains(old_text, new_text, cache(old), new)
+    return new.leaves_chrome_out and _markup_explains(old_text, new_text, old, new)
 
 
 def _every_difference_counts(watch: Watch, text: str, reader: Reader) -> bool:
@@ -35,6 +35,7 @@ def _every_difference_counts(watch: Watch, text: str, reader: Reader) -> bool:
 def _markup_explains(old_text: str, new_text: str, old: Callable[[], Reader | None], new: Reader) -> bool:
     """The old source is only read where the texts and the new source leave a doubt."""
 
+    @cache
     def earlier() -> Reader | None:
         return reader if (reader := old()) and reader.leaves_chrome_out else None
 

@@ -7,7 +7,6 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import cache
 from multiprocessing.connection import Connection, wait
 from typing import cast
 
@@ -32,14 +31,17 @@ def check_all(jobs: list[Job], make_tools: Callable[[], Tools], meanwhile: Calla
         (shares[0] if needs_browser else min(shares, key=len)).extend(queue)
     waiting = [share for share in shares if share]
     running: dict[Connection, _Worker] = {}
-    meanwhile = cache(meanwhile)
+
+    def start_workers() -> None:
+        while waiting and len(running) < count:
+            worker = _Worker(waiting.pop(), make_tools)
+            running[worker.pipe] = worker
+
     gc.freeze()  # A collection in a forked process would copy every page of memory that it looks at.
     try:
-        while waiting or running:
-            while waiting and len(running) < count:
-                worker = _Worker(waiting.pop(), make_tools)
-                running[worker.pipe] = worker
-            meanwhile()
+        start_workers()
+        meanwhile()
+        while running:
             for pipe in cast(list[Connection], wait(list(running))):
                 try:
                     yield from running[pipe].receive()
@@ -49,6 +51,7 @@ def check_all(jobs: list[Job], make_tools: Callable[[], Tools], meanwhile: Calla
                     if worker.unfinished and worker.is_alone:
                         yield failed(worker.unfinished.popitem()[1], _CRASH, make_tools())
                     waiting += worker.regrouped()
+            start_workers()
     finally:
         for worker in running.values():
             worker.stop()

@@ -36,13 +36,15 @@ class Snapshot:
         except MissingBlob:  # A shallow clone whose run state is lost. When in doubt, announce.
             return ""
 
+    @property
+    def _source_blob(self) -> Blob | None:
+        return self.files.get(self.about.source or "") if self.about else None
+
     def source(self) -> bytes | None:
-        blob = self.files.get(self.about.source or "") if self.about else None
-        return self.blobs.read(blob) if blob else None
+        return self.blobs.read(blob) if (blob := self._source_blob) else None
 
     def reader(self, watch: Watch) -> Reader | None:
-        source = self.files.get(self.about.source or "") if self.about else None
-        return stored_reader(self.blobs, self.about, source, watch)
+        return stored_reader(self.blobs, self.about, self._source_blob, watch)
 
     def files_for(self, reading: Reading, about: About) -> dict[str, Blob | None]:
         """Write a reading, and return what must change in the document's folder."""

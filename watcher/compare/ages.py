@@ -14,12 +14,14 @@ _LONG_UNIT = r"""
     |maand(?:en)?|jaar|д[еня]\w*|недел\w*|месяц\w*|года?|лет)
 """
 # Words that leave no doubt, so that whatever stands between them and the number is a unit of time.
-_AGO_ELSEWHERE = r"""
+_ANY_AGO = any_of(
+    r"""
     (?<!\d)\d+ ?\S{1,12} (?:sedan|siden|síðan|sitten|tagasi|temu|ezelőtt|önce|əvvəl|(?:yang )?(?:lalu|lepas)|trước|тому
     |назад|бұрын|oldin|պահ|առաջ|წინ|πριν|پیش|قبل|پہلے|पहले|अघि|আগে|முன்|(?:i?li[yz]opita))(?!\w)
     | (?<!\w)(?:před|pred|prije|pre|преди|пре|prieš|pirms|acum|fa|πριν(?: από)?|منذ|قبل|לפני) \d+ [^\s\d]{1,12}$
     | (?<!\d)\d+ ?\S{1,8}ที่(?:แล้ว|ผ่านมา) | (?<!\d)\d+ (?:perce|órája|napja|hete|hónapja|éve)\b
-"""
+    """
+)
 
 
 def _ago(unit: str, unspaced_unit: str, others: str) -> re.Pattern[str]:
@@ -45,7 +47,6 @@ _DAYS_AGO = _ago(
     (?:yesterday|(?<!closed )(?<=\W)(?:today|this week)|last (?:week|month|year))\W*$
     """,
 )
-_ANY_AGO = any_of(_AGO_ELSEWHERE)
 _BYLINE = any_of(r"(?:\w+ ){0,4}(?:updated|posted|published|edited|modified|asked|answered|submitted)\b")
 _LONGEST_BYLINE = 80
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from watcher.archive.layout import ABOUT, CONTENT, FORMAT, About, Blob, encode_about
 from watcher.archive.state import Seen
 from watcher.check.binary import Copy, is_borne_out
-from watcher.check.document import Document, after_not_modified, trusted_validators
+from watcher.check.document import Document, after_not_modified, after_same_reply, trusted_validators
 from watcher.check.reading import reading_turn
 from watcher.check.secrets import holds_secret
 from watcher.check.snapshot import Snapshot
@@ -68,7 +68,7 @@ class LinkedFile:
             if isinstance(transfer, NotModified):
                 return Examined(reply=transfer, seen=after_not_modified(known))
             if known and known.sha256 == transfer.sha256:
-                seen = replace(known, validators=transfer.reply.validators, held=False, not_modified=0)
+                seen = after_same_reply(known, transfer.sha256, transfer.reply.validators)
                 return Examined(reply=transfer.reply, seen=seen)
             if transfer.is_message_in_place_of(self.link.name, self.snapshot.about):
                 return Examined(reply=_A_MESSAGE, seen=seen)

@@ -34,5 +34,6 @@ def _shape(node: Element | Text) -> tuple[str, ...]:
         return ()
     if node.select_one("th + th") or sum(1 for _ in node.stripped_strings) + bool(node.select_one("img")) < 2:
         return ()
-    # Later classes often tell its place, as in "card odd first".
-    return node.tag, *(node.attr("class") or "").split()[: node.tag != "tr"]
+    # A row's classes, and a card's later ones, often tell its place, as in "card odd first".
+    classes = [] if node.tag == "tr" else (node.attr("class") or "").split()
+    return node.tag, *classes[:1]

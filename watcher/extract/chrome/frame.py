@@ -16,6 +16,7 @@ from watcher.extract.wordlists import any_of
 _MENU_SIZE = 25
 _SCRAP_ABOVE, _SCRAP_BELOW = 30, 100
 _MOST_SCRAPS, _LONGEST_BAR = 300, 200
+_LAST_LINES = 300
 _DATE = re.compile(r"\D{0,20}(?:\d\d?\D{1,16}(?:\d\d?\D{1,2})?\d{4}|\d{4}\D\d\d?\D\d\d?)[^.]{0,16}")
 # To the second, or a row of them.
 _TIMES = re.compile(r"\d:\d\d:\d\d|(?:\d:\d\d.{1,15}){2}\d:\d\d")
@@ -51,7 +52,7 @@ def _tells_the_time(text: str) -> bool:
 
 
 def _below_the_footer(layout: Layout) -> Iterator[Finding]:
-    for at in range(layout.core.stop, len(layout.lines))[-_MOST_SCRAPS:]:
+    for at in range(layout.core.stop, len(layout.lines))[-_LAST_LINES:]:
         line = layout.lines[at]
         if line.gone == Part.FOOTER or (line.gone and "©" in line.text):
             yield [each for each in _scraps(layout.lines[at:]) if each.size <= _SCRAP_BELOW], Part.FOOTER
@@ -73,7 +74,7 @@ def _promotions(layout: Layout) -> Iterator[Finding]:
     top = min(next(headings, layout.core.start), layout.core.start)
     for box in layout.boxes_beside_core():
         if box.stop <= top and layout.size.of(box) < _LONGEST_BAR:
-            lines = [line for line in layout.lines_in(box) if not line.gone]
+            lines = layout.kept_in(box)
             if lines and phrases.PROMOTION.search(lines[0].text) and all(line.links for line in lines[1:]):
                 is_news = VERSION.search(lines[0].text) or phrases.WARNING.search(lines[0].text)
                 yield [] if is_news else lines, Part.PROMO
@@ -84,7 +85,7 @@ def _widgets(layout: Layout) -> Iterator[Finding]:
     for box in layout.boxes_beside_core():
         if layout.size.of(box) > _MOST_SCRAPS:
             continue
-        lines = [line for line in layout.lines_in(box) if not line.gone]
+        lines = layout.kept_in(box)
         if not lines or any(line.size > 40 or phrases.is_sentence(line.text) for line in lines):
             continue
         if len(lines) <= 3 and _shows_temperature(lines) and not _shows_temperature(layout.lines_in(layout.core)):

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby, islice
 
 from watcher.extract.chrome import phrases
-from watcher.extract.chrome.lines import Box, Line
+from watcher.extract.chrome.lines import Box, Line, title_at
 from watcher.extract.chrome.news import NOTICES
 from watcher.extract.chrome.outline import Outline
 
-PARAGRAPH = 80
+_PARAGRAPH = 80
 LISTS = frozenset("ul ol dl tbody thead".split())
 _CORE_SHARE = 0.7
 _MOST_BOXES = 300
@@ -36,14 +36,19 @@ class Layout:
         unlinked = [0 if line.gone else line.size - line.linked for line in lines]
         self.size = Sums([0 if line.gone else line.size for line in lines])
         self.prose = Sums(unlinked)
-        self.paragraphs = Sums([size if size >= PARAGRAPH else 0 for size in unlinked])
-        titles = (at for at, line in enumerate(lines) if line.rank == 1 and line.block.closest("h1") == outline.title)
-        self.title = next(titles, None)
+        self.paragraphs = Sums([size if size >= _PARAGRAPH else 0 for size in unlinked])
+        self.title = title_at(lines, outline)
         self.core = self._core()
         self._notices = {each for notice in outline.body.select(NOTICES) for each in (notice, *notice.select("*"))}
 
     def lines_in(self, box: Box) -> list[Line]:
         return self.lines[box.start : box.stop]
+
+    def kept_in(self, box: Box) -> list[Line]:
+        return [line for line in self.lines_in(box) if not line.gone]
+
+    def holds_title(self, box: Box) -> bool:
+        return self.title is not None and box.start <= self.title < box.stop
 
     def holds_core(self, box: Box) -> bool:
         return box.start <= self.core.start and box.stop >= self.core.stop
@@ -92,8 +97,7 @@ class Layout:
             box for box in path[-1].children if box.stop - box.start > 1 and self._weight(box) >= enough > 0
         ]:
             path.append(inner[0])
-        title = self.title
-        titled = [box for box in path if title is not None and box.start <= title < box.stop]
+        titled = list(filter(self.holds_title, path))
         # A box that is the whole page would take in its menus and footer too.
         return titled[-1] if titled and titled[-1].stop - titled[-1].start < len(self.lines) else path[-1]
 

@@ -105,7 +105,8 @@ def lines_of(outline: Outline) -> tuple[list[Line], Box]:
                     if len(lines) == start and (dropped := outline.dropped.get(node)):
                         lines.append(Line(node, rank, in_data, [], [], text=dropped.text, gone=dropped.reason))
                     # Most blocks are single items, which are never judged by themselves.
-                    if (stop := len(lines)) - start <= (tag in _ITEMS):
+                    stop = len(lines)
+                    if stop == start or (stop == start + 1 and tag in _ITEMS):
                         continue
                     if len(boxes) > first_child and (last := boxes[-1]).start == start and last.stop == stop:
                         last.blocks.append(node)
@@ -119,6 +120,11 @@ def lines_of(outline: Outline) -> tuple[list[Line], Box]:
         each.text = text = " ".join((each.text or "".join([node.data for node in each.nodes])).split())
         each.size = len(text) - text.count(" ")
     return lines, Box([body], 0, len(lines), boxes)
+
+
+def title_at(lines: list[Line], outline: Outline) -> int | None:
+    places = (at for at, line in enumerate(lines) if line.rank == 1 and line.block.closest("h1") == outline.title)
+    return next(places, None)
 
 
 def drop_lines(lines: Iterable[Line], reason: str, outline: Outline) -> None:

@@ -83,9 +83,7 @@ class Candidates:
             for box in parts:
                 if layout.holds_core(box) or self._is_bulk(box):
                     pending.append((box, 0))
-                elif self._is_outer(box, alike[_signature(box)]) and (
-                    kept := [line for line in layout.lines_in(box) if not line.gone]
-                ):
+                elif self._is_outer(box, alike[_signature(box)]) and (kept := layout.kept_in(box)):
                     if self._may_go(box, kept):
                         if (room := room - 1) < 0:
                             return
@@ -96,7 +94,7 @@ class Candidates:
     def _may_go(self, box: Box, kept: list[Line]) -> bool:
         """With no link, footer or known chrome, a box has only statements and their headings, which stay."""
         layout = self.layout
-        if layout.title is not None and box.start <= layout.title < box.stop:
+        if layout.holds_title(box):
             return False
         if not (any(line.links for line in kept) or self._sign_offs(box) or self._chrome.of(box)):
             return False

@@ -1,7 +1,6 @@
 """Chrome that neither markup nor wording gives away, known by its shape and place. `training/` makes the trees."""
 
 from functools import cache
-from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +29,10 @@ def _trees() -> list[Tree]:
 
 def remove_by_layout(layout: Layout) -> None:
     for box, measures in Candidates(layout):
-        if log_odds(measures, _trees()) <= _odds_needed(measures):
+        needed = _odds_needed(measures)
+        if needed is None or log_odds(measures, _trees()) <= needed:
             continue
-        lines = [line for line in layout.lines_in(box) if not line.gone]
+        lines = layout.kept_in(box)
         if _is_footer(measures):
             found = [line for line in lines if not (layout.is_data_or_notice(line) or PAGE_REVISED.match(line.text))]
         else:
@@ -42,11 +42,12 @@ def remove_by_layout(layout: Layout) -> None:
             box.blocks[-1].remove("img")
 
 
-def _odds_needed(box: Measures) -> float:
+def _odds_needed(box: Measures) -> float | None:
+    """`None` for a box that stays whatever the trees say."""
     if box.side_of_core < 0 or box.lines_from_title < 0 or box.chrome_inside or _is_footer(box):
         return SURE
     # After the text, a link or two may be an attachment or a form.
-    return inf if box.links <= 2 else SURE if box.side_of_core else VERY_SURE
+    return None if box.links <= 2 else SURE if box.side_of_core else VERY_SURE
 
 
 def _is_footer(box: Measures) -> bool:

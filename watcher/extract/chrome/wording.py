@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from turbohtml import Element
 
 from watcher.extract.chrome import phrases
-from watcher.extract.chrome.lines import Finding, Line, drop_lines
+from watcher.extract.chrome.lines import Finding, Line, drop_lines, title_at
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import NOTICES
 from watcher.extract.chrome.outline import ENOUGH_TEXT, HEADINGS, Outline, length, prose
@@ -37,8 +37,7 @@ def _font_probes(lines: list[Line], outline: Outline) -> Iterator[Finding]:
 
 def _opening(lines: list[Line], outline: Outline) -> Iterator[Finding]:
     """Links above the title are a menu, as are a few very short ones that open a page without a title."""
-    headings = (index for index, line in enumerate(lines) if line.rank == 1)
-    title = next((index for index in headings if lines[index].block.closest("h1") == outline.title), None)
+    title = title_at(lines, outline)
     opening: list[Line] = []
     passed = 0
     for at, line in enumerate(lines[:title]):
