@@ -91,6 +91,17 @@ CHANGES = [
     linked("?year=«2026¦2027»"),
     '<p>See <a href="/watch?v=«dQw4w9WgXcQ¦a8Kd02LmQx1»">the film</a>.</p>',
     '<p>See <a href="/tree?ref=«v2.1¦v2.2»">the code</a>.</p>',
+    *(
+        f'<p>See <a href="{target}">the list</a>.</p>'
+        for target in """
+            /get?back=https://a.example/&docid=«ab12cd34ef¦zz98yy76xx» /list?token=x&st=«CA¦NY»
+            /bills?sessionId=«117¦118» /price?token=«eth¦sol» /firmware?device_id=«pixel8pro¦pixel9pro»
+            /get?pkg=«gull¦tern» /item?pk=«12¦13» /mod?mcversion=«1.20¦1.21» /foi?request_id=«20260017¦20260018»
+            /out?redirect_url=https://a.example/«v1¦v2».zip /read?slug=annual-report-«2026¦2027»-final-version
+            /download.php?f=«9f86d081884c7d659a2feaa0¦60303ae22b998861bce3b28f» /app#/release/«7¦8»
+            /out?to=https://a.example/«9f86d081884c¦60303ae22b99»/setup.exe /track?trkname=«north¦south»
+        """.split()
+    ),
     '<p>See <a href="/«en¦de»/fares.pdf">the fares</a>.</p>',
     "<p><img src=/«open¦shut».png alt=Pier></p><p><img src=/open.png alt=Open><img src=/shut.png alt=Shut></p>",
     "<div class=related-documents><a href=/view/«6¦7»>Week «6¦7»</a></div>",
@@ -184,6 +195,7 @@ NOISE = [
     "<p>Dziś jest «środa, 5 marca¦piątek, 4 lipca» 2025, imieniny: «Adriana¦Józefa»</p>",
     "<p>Local time in Port Ash: «4:12 PM¦9:47 AM»</p>",
     "<table><tr><td>Gull<td>Tern<tr><td colspan=2>Site last updated «03/04¦22/05»/2025 - Hits: «71¦93»</table>",
+    '<p>See <a href="/fares?token=«Zk29aB7q¦p0ZZe4Xw1»&exp=«1798761600¦1798765200»">it</a>.</p>',
     linked("?k=«Hk29aB¦p0ZZe4»"),
     '<p>See <a href="//l.example/?u=https%3A%2F%2Fa.example&h=«AT0x9fKq2LmZ¦AT3pQ7rrN1cY»">the fares</a>.</p>',
     '<p>See <a href="/dl/sdl-eyJh.eyJ«a1.b2¦c3.d4»/fares.pdf">the fares</a>.</p>',

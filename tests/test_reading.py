@@ -2,6 +2,7 @@
 
 import random
 import re
+import string
 
 import markdown
 import pytest
@@ -106,6 +107,14 @@ def test_changing_a_word_is_always_a_change_of_one_line():
             assert is_change(html, edited), seed
             pairs = zip(read(html).splitlines(), read(edited).splitlines(), strict=True)
             assert sum(old != new for old, new in pairs) == 1, seed
+
+
+def test_a_random_token_never_reaches_the_snapshot():
+    chance = random.Random(5)
+    for alphabet in (string.hexdigits[:16], string.ascii_lowercase + string.digits, string.ascii_letters + "0123-_"):
+        for name in ("token", "sid", "session_id", "access_token", "requestId") * 10:
+            token = "".join(chance.choices(alphabet, k=chance.randint(20, 64)))
+            assert read(f"<p>See <a href='/a?{name}={token}&n=1'>it</a>").endswith("/a?n=1)\n")
 
 
 def test_page_text_stays_text_when_the_markdown_is_rendered():

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from watcher.extract.links import file_name
+from watcher.extract.links import ABSOLUTE, file_name
+from watcher.extract.parameters import is_random
 from watcher.extract.wordlists import any_of
 
 Link = tuple[str, str]
@@ -14,16 +15,16 @@ _FORM = re.compile(r"^https?://(?:www\.)?|(?:/index\.\w{3,4}|/)(?=\?|$)")
 _LANGUAGE = re.compile(r"^([^/]*)/(?:[a-z]{2}[-_][a-zA-Z]{2}|en|de|fr|es)(?=/|$)")
 # A network serves one file from many machines, as cdn3.example.org and cdn7.example.org.
 _MACHINE = re.compile(r"^[a-z][a-z-]+\d[\w-]*\.(?=[^/]+\.)")
-_RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w%.~+/=-]{20,}|\d{10}(?:\d{3})?|20\d{10,15}|6\d{17}")
 _OPAQUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d]{5,}|\d{9,}|[\da-f-]{36}")
-_SIGNATURE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w-]{10,}")
 _WEB_TOKEN = re.compile(r"eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+(?=/[^/?]+\.)")
 _BUILD_HASH = re.compile(r"(?<=.)[-_](?:(?=\d*[a-f])[0-9a-f]{8,}|\d+x\d+)$")
 _NAMES_A_THING = any_of(r"^id$|file|doc|name|path|ver|url|build|release|rev|tag|commit")
 _IDENTIFYING = any_of(f"id$|{_NAMES_A_THING.pattern}")
+_SERVES_FILES = any_of(r"(?:download|file|attachment|doc(?:ument)?|/get|/dl)s?(?:\.\w+)?$")
 _WHENCE = any_of(r"ref | source | src | via | origin | campaign | medium | placement | hl | lang(?:uage)? | locale")
 # So many links, to different places, that change alike are the site's doing and not an editor's.
 _MANY = 3
+_SHORTEST_TOKEN = 20
 
 
 class _Address(NamedTuple):
@@ -73,21 +74,33 @@ def _by_label(links: set[Link]) -> dict[str, set[_Address]]:
 
 
 def _essence(target: str) -> _Address:
-    path, _, query = _FORM.sub("", _WEB_TOKEN.sub("", target.partition("#")[0])).partition("?")
+    address, _, fragment = target.partition("#")
+    path, _, query = _FORM.sub("", _WEB_TOKEN.sub("", address)).partition("?")
     parameters = [
         (name, unquote(value)) for name, _, value in (each.partition("=") for each in query.split("&") if each)
     ]
     is_file = bool(file_name(path))
-    path = _MACHINE.sub("", path) if is_file else _LANGUAGE.sub(r"\1", path)
-    if any(value.startswith(("http://", "https://")) for _, value in parameters):
-        # A link that only forwards to another has a new signature each time.
-        parameters = [(name, value) for name, value in parameters if not _SIGNATURE.fullmatch(value)]
-    kept = (
+    # A link that only forwards to another has a new signature each time.
+    forwards = any(value.startswith(ABSOLUTE) for _, value in parameters)
+    kept = [
         (name, value)
         for name, value in parameters
-        if _IDENTIFYING.search(name) or not (_RANDOM.fullmatch(value) or (not is_file and _tells_whence(name, value)))
-    )
-    return _Address(unquote(path), frozenset(kept))
+        if _IDENTIFYING.search(name)
+        or not (_is_random_token(value, forwards) or (not is_file and _tells_whence(name, value)))
+    ]
+    if not (kept or is_file) and _SERVES_FILES.search(path):
+        # However random, it is all that says which file is meant.
+        kept = parameters
+    path = _MACHINE.sub("", path) if is_file else _LANGUAGE.sub(r"\1", path)
+    route = f"#{fragment}" if fragment.startswith(("/", "!")) else ""
+    return _Address(unquote(path + route), frozenset(kept))
+
+
+def _is_random_token(value: str, is_expected: bool) -> bool:
+    """A short jumble is as often a name, such as a film's."""
+    if value.startswith(ABSOLUTE) or file_name(value):
+        return False
+    return (is_expected or len(value) >= _SHORTEST_TOKEN or value.isdecimal()) and is_random(value)
 
 
 def _tells_whence(name: str, value: str) -> bool:

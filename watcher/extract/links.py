@@ -1,30 +1,13 @@
 """Link targets as they are kept: absolute, and without the parts that differ from visit to visit."""
 
 import re
-from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urljoin
 
 from turbohtml import Element
 
 from watcher.extract.markdown import target
-from watcher.extract.wordlists import any_of
+from watcher.extract.parameters import lasting
 
-_VISIT_PARAMETER = any_of(
-    r"""
-    (?:utm|mtm|pk|hsa|mc|_hs|__hs|_ga|_gl|pd_rd|pf_rd|x-amz|x-goog|__cf|_branch|oly|vero|_nc_|_trk|gad_)[\w-]*
-    | \w*clid | [gw]braid | int_?cmp | cmpid | icid | s_cid | sjid | mibextid | ajs_\w+
-    | igshid | mkt_tok | hsctatracking | srsltid | spm | trk\w* | ref_?(?:src|url)? | referr?er
-    | \w*(?:session|sess)_?(?:id|key)? | sid | cfid | \w*token | \w*nonce | \w*csrf\w* | \w*xsrf\w* | (?:\w+_)?auth
-    | sig | signature | hmac | expires | policy | key-pair-id | _ | ts | timestamp | cb | cache\w* | nocache | rand\w*
-    | rnd | \w*(?:request|visit(?:or)?|query|distinct|tracking|correlation|click|device|anonymous|impression)[_-]?id
-    | qid | chash | usg | xtor | at_(?:medium|campaign) | itok | (?:return|redirect)[_-]?(?:to|ur[il])
-    """
-)
-# These are also ordinary names, as in ?sid=12 or ?ref=v2.1, so their value must look random too.
-_AMBIGUOUS = frozenset(["sid", "ref", "policy", "session", "qid", "sess"])
-# A signed link also says how long it is good for.
-_SIGNED = re.compile(r"(?:^|&)(?:sig|signature|hmac|oh|token)=", re.IGNORECASE)
-_OF_A_SIGNATURE = frozenset("se st skt ske oe oh exp expiry expire".split())
 _PATH_SESSION = re.compile(r";(?:jsessionid|sid|phpsessid)=[^/?#]*|/\((?:[A-Z]\(\w+\))+\)", re.IGNORECASE)
 PROTECTED_MAIL = "/cdn-cgi/l/email-protection"
 _FILE_TYPES = frozenset(
@@ -35,7 +18,7 @@ _FILE_TYPES = frozenset(
 )
 _NAMES_A_TYPE = re.compile(r"[(\[](?:PDF|DOCX?|XLSX?|CSV|ZIP)\b|\d ?[KkM][Bb][)\]]")
 _SERVES_A_FILE = re.compile(r"\d/download\b|download/\d")
-_ABSOLUTE = ("http://", "https://")
+ABSOLUTE = ("http://", "https://")
 
 
 class Links:
@@ -55,14 +38,14 @@ class Links:
         if PROTECTED_MAIL in href:
             address = unprotected(href.partition("#")[2])
             return target(f"mailto:{address}") if address else None
-        if not href.startswith(_ABSOLUTE):
+        if not href.startswith(ABSOLUTE):
             try:
                 href = self._absolute(href)
             except ValueError:
                 return None
         if "#" in href and href.partition("#")[0] == self._page:
             return None
-        return target(clean(href)) if href.startswith((*_ABSOLUTE, "mailto:", "ftp://")) else None
+        return target(clean(href)) if href.startswith((*ABSOLUTE, "mailto:", "ftp://")) else None
 
     def _absolute(self, href: str) -> str:
         if href[0] == "/" and href[1:2] != "/" and "/." not in href:
@@ -91,20 +74,10 @@ def clean(url: str) -> str:
     url, _, fragment = url.partition("#")
     path, _, query = url.partition("?")
     if "safelinks." in path or path.endswith(("google.com/url", "facebook.com/l.php")):
-        inner = (value for _, value in parse_qsl(query) if value.startswith(_ABSOLUTE))
+        inner = (value for _, value in parse_qsl(query) if value.startswith(ABSOLUTE))
         return next(inner, url)
-    also = _OF_A_SIGNATURE if _SIGNED.search(query) else ()
-    parts = (part for part in query.split("&") if part and part.partition("=")[0] not in also)
-    kept = "&".join(part for part in parts if not _is_of_the_visit(part))
+    kept = lasting(query)
     return path + (f"?{kept}" if kept else "") + (f"#{fragment}" if fragment else "")
-
-
-@lru_cache(maxsize=4096)
-def _is_of_the_visit(parameter: str) -> bool:
-    name, _, value = parameter.partition("=")
-    if name.lower() in _AMBIGUOUS:
-        return value.isalnum() and len(value) >= (16 if value.isdecimal() or name == "ref" else 10)
-    return _VISIT_PARAMETER.fullmatch(name) is not None
 
 
 def leads_to_file(link: Element) -> bool:
