@@ -32,6 +32,16 @@ def test_text_that_differs_on_every_request_hides_no_real_change(archive, web):
     assert "5" in archive.subjects()[0] and "more" not in archive.subjects()[0]
 
 
+def test_a_folder_that_differs_on_every_request_hides_no_new_file(archive, web):
+    turns, version = itertools.count(1000), ["1.2"]
+    archive.configure(
+        web.watch("a", lambda _: page(f"<p><a href=/dl/{next(turns)}/app-{version[0]}.zip>Get it</a></p>"))
+    )
+    assert [archive.run()["a"] for _ in range(2)] == ["new", "unchanged"]
+    version[0] = "1.3"
+    assert [archive.run()["a"] for _ in range(2)] == ["changed", "unchanged"]
+
+
 def test_a_page_that_alternates_is_quiet_until_it_settles(archive, web):
     versions = [page(*LONG[:3], "Join the club today."), page(*LONG[:3], "Members save a tenth on everything.")]
     turns = itertools.cycle(versions)

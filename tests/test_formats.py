@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 
-from tests.support.reading import is_change, pdf, read, reader, refusal
+from tests.support.reading import is_change, pdf, read, reader, refusal, versions
 from tests.support.web import Reply, page
 
 ATOM = """<?xml version="1.0"?>
@@ -157,6 +157,37 @@ def test_a_pdf_is_read_by_sentence():
     expected = "The ferry leaves the north pier every hour in summer.\nIn winter it stays.\n\nPage two\n"
     assert read(pdf(lines, ["Page two"]), "application/pdf") == expected
     assert "damaged" in refusal(pdf(lines)[:200], "application/pdf").cause
+
+
+def test_what_is_typed_onto_a_pdf_or_into_its_form_is_read():
+    notes = b"<< /Subtype /FreeText /Contents (Cancelled) >> << /Subtype /Widget /FT /Tx /V (120) >>"
+    assert read(pdf(["Concert"], notes=notes), "application/pdf") == "Concert\n\nCancelled\n\n120\n"
+
+
+def test_a_new_scan_under_the_same_stamp_is_a_change():
+    first, second = (pdf(["Scanned by a phone"], picture=picture) for picture in (b"abc", b"xyz"))
+    assert is_change(first, second, "application/pdf")
+    assert not is_change(first, pdf(["Scanned by a phone"], picture=b"abc", producer="another"), "application/pdf")
+
+
+@pytest.mark.parametrize(
+    ("fields", "counts"),
+    [
+        ("<category>«Investigating¦Resolved»</category>", True),
+        ("<g:price>«29¦19» GBP</g:price>", True),
+        ("<description>No water today. Back at «14¦20»:00.</description><g:encoded>No water today.</g:encoded>", True),
+        ("<g:comments>«3¦4»</g:comments><guid>«a¦b»</guid>", False),
+        ("«<category>A</category><category>B</category>¦<category>B</category><category>A</category>»", False),
+    ],
+)
+def test_the_fields_of_an_entry(fields, counts):
+    feed = f'<rss xmlns:g="urn:g"><channel><item><title>Water</title>{fields}</item></channel></rss>'
+    assert is_change(*versions(feed), "application/rss+xml") == counts
+
+
+def test_a_summary_that_only_begins_the_entry_is_left_out():
+    fields = "<description>No water. It is back at […]</description><content>No water. It is back at noon.</content>"
+    assert read(f"<rss><item>{fields}</item></rss>", "text/xml").count("No water") == 1
 
 
 def test_a_pdf_without_text_is_known_by_its_hash():

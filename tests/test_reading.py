@@ -26,6 +26,11 @@ from tests.support.web import page
             "<table><tr><th colspan=2>Boat<tr><td>a|b<td><p>One. Two.</table>",
             "| Boat |  |\n| --- | --- |\n| a\\|b | One. Two. |",
         ),
+        (
+            "<table><tr><th>Day<th>Time<th>Tide<tr><td rowspan=2>Mon<td>9<td rowspan=2>Low<tr><td>10</table>",
+            "| Day | Time | Tide |\n| --- | --- | --- |\n| Mon | 9 | Low |\n| Mon | 10 | Low |",
+        ),
+        ("$19<sup>99</sup> on the 1<sup>st</sup>", "$19^99 on the 1st"),
         ("<pre>if a:\n    ```b```</pre>", "````\nif a:\n    ```b```\n````"),
         ("Was<del>$9</del> <span style='text-decoration: line-through'>ten</span>", "Was ~~$9~~ ~~ten~~"),
         (

@@ -43,17 +43,17 @@ def is_change(old, new, content_type="text/html", **rules):
     return not is_noise(after.watch, was, now, lambda: before, after)
 
 
-def pdf(*pages, producer="a test", picture=b""):
-    """A PDF whose pages are lists of lines. `picture` is drawn as a row of grey pixels."""
+def pdf(*pages, producer="a test", picture=b"", notes=b""):
+    """A PDF whose pages are lists of lines. `picture` fills each with a row of grey pixels."""
     objects = [b"<< /Type /Catalog /Pages 2 0 R >>", b"", b"<< /Producer (%s) >>" % producer.encode()]
     font = b"<< /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
     for lines in pages:
         stream = b"BT /F 10 Tf 12 TL 40 800 Td %s ET" % b" ".join(b"(%s) '" % line.encode() for line in lines)
         if picture:
-            stream += b" BI /W %d /H 1 /CS /G /BPC 8 ID %s EI" % (len(picture), picture)
+            stream += b" 595 0 0 842 0 0 cm BI /W %d /H 1 /CS /G /BPC 8 ID %s EI" % (len(picture), picture)
         objects.append(b"<< /Length %d >>\nstream\n%s\nendstream" % (len(stream), stream))
-        page = b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Resources %s /Contents %d 0 R >>"
-        objects.append(page % (font, len(objects)))
+        page = b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Resources %s /Contents %d 0 R /Annots [%s] >>"
+        objects.append(page % (font, len(objects), notes))
     kids = b" ".join(b"%d 0 R" % number for number in range(5, len(objects) + 1, 2))
     objects[1] = b"<< /Type /Pages /Count %d /Kids [%s] >>" % (len(pages), kids)
     body, table = b"%PDF-1.4\n", b"0000000000 65535 f \n"

@@ -17,7 +17,10 @@ _LANGUAGE = re.compile(r"^([^/]*)/(?:[a-z]{2}[-_][a-zA-Z]{2}|en|de|fr|es)(?=/|$)
 _MACHINE = re.compile(r"^[a-z][a-z-]+\d[\w-]*\.(?=[^/]+\.)")
 _OPAQUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d]{5,}|\d{9,}|[\da-f-]{36}")
 _WEB_TOKEN = re.compile(r"eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+(?=/[^/?]+\.)")
-_BUILD_HASH = re.compile(r"(?<=.)[-_](?:(?=\d*[a-f])[0-9a-f]{8,}|\d+x\d+)$")
+# A service that resizes pictures has the file's address as a parameter.
+_PICTURE_FILE = any_of(r"(?:/|%2F|=)((?:(?!%2F)[^/?&=]){1,200}?)(?:\.(?:jpe?g|png|gif|webp|avif|svg|bmp))+(?=$|[?&/#])")
+_UPLOAD_MONTH = re.compile(r"/20\d\d[/-]\d\d/")
+_BUILD_HASH = re.compile(r"(?<=.)[-_.](?:(?=\d*[a-f])[0-9a-f]{8,}|\d+x\d+)$")
 _NAMES_A_THING = any_of(r"^id$|file|doc|name|path|ver|url|build|release|rev|tag|commit")
 _IDENTIFYING = any_of(f"id$|{_NAMES_A_THING.pattern}")
 _SERVES_FILES = any_of(r"(?:download|file|attachment|doc(?:ument)?|/get|/dl)s?(?:\.\w+)?$")
@@ -52,10 +55,10 @@ def same_targets(old: list[Link], new: list[Link]) -> bool:
     return all(count >= _MANY and _is_token(*edit) for edit, count in edits.items())
 
 
-def picture_name(target: str) -> str:
-    """Its file's name, since hosts, sizes and hashes come from how a site is built."""
-    name, dot, _ = target.partition("?")[0].rpartition("/")[2].partition(".")
-    return _BUILD_HASH.sub("", name) if dot else ""
+def picture_identity(target: str) -> str:
+    """Its file's name, after its month if that is its folder. Hosts, sizes and hashes come from how a site is built."""
+    names = _PICTURE_FILE.findall(target)
+    return "".join(_UPLOAD_MONTH.findall(target)) + _BUILD_HASH.sub("", names[-1]) if names else ""
 
 
 def _is_token(name: str, was: str, now: str) -> bool:
@@ -69,7 +72,7 @@ def _order(address: _Address) -> tuple[str, list[tuple[str, str]]]:
 def _by_label(links: set[Link]) -> dict[str, set[_Address]]:
     targets = defaultdict(set)
     for label, target in links:
-        targets[label].add(_Address(picture_name(target)) if label.startswith("!") else _essence(target))
+        targets[label].add(_Address(picture_identity(target)) if label.startswith("!") else _essence(target))
     return targets
 
 

@@ -22,6 +22,8 @@ _ANY_AGO = any_of(
     | (?<!\d)\d+ ?\S{1,8}ที่(?:แล้ว|ผ่านมา) | (?<!\d)\d+ (?:perce|órája|napja|hete|hónapja|éve)\b
     """
 )
+# The same sign means "before" when the sentence goes on, as in 20分前までに.
+_PAST = r"[前전](?:(?![^\W\d_a-z]|[:：])|(?=に?(?:更新|投稿|公開|[发發][布佈表]|回[复覆]|[来來][自源]|[阅閱浏瀏])))"
 
 
 def _ago(unit: str, unspaced_unit: str, others: str) -> re.Pattern[str]:
@@ -29,7 +31,7 @@ def _ago(unit: str, unspaced_unit: str, others: str) -> re.Pattern[str]:
     after, before = "ago|fa|geleden|atrás|назад", "vor|il y a|hace|há"
     vaguely = "(?:etwa |über |environ |plus d['’e] ?|más de |mais de |cerca de )?"
     return any_of(
-        rf"{span} (?:{after})\b|\b(?:{before}) {vaguely}{span}|(?<!\d)\d+ ?(?:{unspaced_unit}) ?[前전]|{others}"
+        rf"{span} (?:{after})\b|\b(?:{before}) {vaguely}{span}|(?<![\dの在])\d+ ?(?:{unspaced_unit}) ?{_PAST}|{others}"
     )
 
 

@@ -7,10 +7,12 @@ from watcher.extract.wordlists import any_of
 
 _DIGIT = re.compile(r"\d")
 _WITH_SECONDS = re.compile(r"(?<![\d:])\d{1,2}:\d\d:\d\d(?![\d:])")
+# With a one-digit hour and no date or zone, it is how long something took.
+_DURATION = re.compile(r"\D*\d:\d\d:\d\d(?:\.\d+)?")
 _SAYS_NOW = any_of(
     r"""
-    \b(?:(?:current|server|local|system) (?:date|time)(?: and time)?(?=:| is|\W*$|\W+\d)|today is|today['’]s date
-    |it is (?:now|currently)|time now|the time is|page (?:was )?(?:generated|rendered|loaded|served)
+    \b(?:(?:current|server|system|(?<![,(])(?<!, )local) (?:date|time)(?: and time)?(?=:| is|\W*$|\W+\d)|today is
+    |today['’]s date|it is (?:now|currently)|time now|the time is|page (?:was )?(?:generated|rendered|loaded|served)
     |(?:generated|rendered) (?:at|on)|aktuelle (?:uhr)?zeit|hora (?:actual|oficial|local)|heure (?:locale|actuelle)
     |(?:current|local) time in [^\d:]{2,25}(?=:| is))
     | 現在時刻 | 当前时间
@@ -55,7 +57,7 @@ def without_named_moments(line: str) -> str:
 
 def without_bare_clock(line: str) -> str:
     """A moment is a clock if the line gives it to the second and says nothing else."""
-    if _WITH_SECONDS.search(line):
+    if _WITH_SECONDS.search(line) and not _DURATION.fullmatch(line):
         rest = _MOMENT.sub(lambda each: "" if _WITH_SECONDS.search(each[0]) else each[0], line)
         if _ONLY_A_LABEL.fullmatch(rest):
             return rest + "~"

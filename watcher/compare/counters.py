@@ -3,8 +3,12 @@
 import re
 
 from watcher.extract.audience import REACTIONS, VIEWS
-from watcher.extract.wordlists import any_of
+from watcher.extract.wordlists import MONTH, any_of
 
+_MOMENT = rf"""
+    (?:\d\d?[:h]\d\d|\d\d?[./]\d\d?[./]\d\d|\d{{4}}-\d\d|\d\d?/\d|\d\d?\.? (?:de )?[^\W\d]{{3,10}}\.?,? (?:de )?20\d\d\b
+    |\d\d? (?:{MONTH}|[ap]m\b))
+"""
 _COUNT = r"\d[\d,.]*(?: \d{3})* ?(?:[km](?![^\W\d])|[万千])?\+?"
 _COUNTED = f"(?:{VIEWS}|{REACTIONS})"
 _TIMES = r"(?:times|mal|fois|veces|vezes|volte|keer|kali|razy|krát|раза?|kez|lần|ครั้ง|次|x)"
@@ -12,8 +16,8 @@ _VOTES = r"(?:vot\w+|stimmen?|głos\w*|голос\w*|صوت|أصوات)"
 _NUMBER = any_of(_COUNT)
 _AFTER_ITS_LABEL = any_of(
     rf"""
-    (?<![^\W\d]){_COUNTED}(?:(?: (?:count(?:er)?|today|online|total\w*|no\.?|sayısı|hari ini))? ?[:：(] ?{_COUNT}
-    |\s?{_COUNT} ?{_TIMES}) | \b(?:star|fork) {_COUNT}$ | ^(?:total )?{_COUNTED}(?:วันนี้|ทั้งหมด)? ?{_COUNT}$
+    (?<![^\W\d]){_COUNTED}(?:(?: (?:count(?:er)?|today|online|total\w*|no\.?|sayısı|hari ini))? ?[:：(] ?(?!{_MOMENT})
+    {_COUNT}|\s?{_COUNT} ?{_TIMES}) | \b(?:star|fork) {_COUNT}$ | ^(?:total )?{_COUNTED}(?:วันนี้|ทั้งหมด)? ?{_COUNT}$
     | \b(?:rating|average|promedio|m[eé]dia|moyenne|durchschnitt|ocena|рейтинг|تقييم)\b[^(]{{0,20}}
     \({_COUNT} ?{_VOTES}\) | (?:^(?:đang |now |users? )?|(?<=[|·•] ))online ?: ?{_COUNT}
     """
@@ -36,14 +40,19 @@ _SENTENCE = any_of(
     """
 )
 # Plans and rules name round numbers, which a counter seldom stops at.
-_ROUND = re.compile(r"[1-9][,. ]?5?0(?:[,. ]?0)+\W*")
-_SETS_A_LIMIT = any_of(r"\b(?:up to|at (?:least|most)|(?:min|max)(?:imum)?|limit\w*|requir\w+|includ\w+|than)\W+\d")
+_ROUND = re.compile(r"(?:[1-9][,. ]?5?0(?:[,. ]?0)+|[1-9]5?0+[kK])\W*")
+_STATES_AN_AMOUNT = any_of(
+    r"""
+    \b(?:up to|at (?:least|most)|(?:min|max)(?:imum)?|limit\w*|requir\w+|includ\w+|than|sold|bought|purchased|acquired
+    |issued|holds)\W+\d
+    """
+)
 
 
 def without_counters(line: str, *, is_statement: bool) -> str:
     """In a sentence or a table, "300 visitors" is a statement."""
     line = _SENTENCE.sub("#", line)
-    if is_statement or _SETS_A_LIMIT.search(line):
+    if is_statement or _STATES_AN_AMOUNT.search(line):
         return line
     return _BEFORE_ITS_LABEL.sub(_masked, _AFTER_ITS_LABEL.sub(_masked, line))
 

@@ -7,13 +7,11 @@ from itertools import groupby
 
 from watcher.compare.rows import Row, Span
 from watcher.compare.words import plain_text
+from watcher.extract.wordlists import MONTH
 from watcher.text import one_line
 
 _ROWS_WEIGHED = 120
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:\b|uary|ruary|ch\b|il\b|[ey]\b|ust|t?ember|ober)"
-_DATE = re.compile(
-    rf"\b(?:(?:19|20)\d\d\b|\d\d?:\d\d|\d\d?[/.]\d\d?[/.]\d\d|\d\d? {_MONTH}|{_MONTH} \d)", re.IGNORECASE
-)
+_DATE = re.compile(rf"\b(?:(?:19|20)\d\d\b|\d\d?:\d\d|\d\d?[/.]\d\d?[/.]\d\d|\d\d? {MONTH}|{MONTH} \d)", re.IGNORECASE)
 _SHORT_LINE = 70
 
 

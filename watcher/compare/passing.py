@@ -13,17 +13,18 @@ _STAMP = any_of(
     rf"""
     (?:©|\(c\)(?= ?\d)|hak cipta|版权所有|\bcopyright\b(?! (?:act|law|directive)))[^\d]{{0,40}}?({_YEARS})
     | ({_YEARS}) ?©
-    | \b(?:generated|rendered|loaded|served|executed|took|load time|generiert|générée?|genera[dt][ao]|wygenerowano
-    |сгенерирован\w*)\b[^\d]{{0,12}}
+    | \b(?:generated|rendered|(?:^|(?:page|quer(?:y|ies)|search|request|script)\b[^\d]{{0,12}})(?:loaded|served|executed
+    |took)|load time|generiert|générée?|genera[dt][ao]|wygenerowano|сгенерирован\w*)\b[^\d]{{0,12}}
     (\d+[.,]\d+ ?(?:s|sec\w*)\b|\d[\d.]* ?(?:ms|milli\w+)\b)
     | \b(?:(?:request|ray|trace|session|correlation|visitor)[ _-]?id|(?:csrf[ _-]?)?token|nonce|session
-    |site (?:build|built from))\W{{1,4}}((?=[\w-]*\d)[\w+/=-]{{7,}})
+    |site (?:build|built from))\W{{1,4}}(?![\d./-]{{7,10}}\b(?<![\d]{{7}}))((?=[\w-]*\d)[\w+/=-]{{7,}})
     """
 )
 
 _REPLY_STAMP = any_of(
     r"""
-    (?m)^(?: +"(?:generated(?:_?at|_?time)?|(?:server|current|response)_?time\w*|(?:request|trace|correlation)[_-]?id
+    (?m)^(?: +"(?:generated(?:_?at|_?time)?|(?:server|current)_?time\w*|response_?time\w*(?=": "?[\d.]+ ?m?s?"?,?$)
+    |(?:request|trace|correlation)[_-]?id
     |nonce|csrf\w*|elapsed(?:_?ms)?)| {2}"(?:timestamp|now|took))": [^{\[\n]+$
     """
 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from watcher.compare.addresses import picture_name
+from watcher.compare.addresses import picture_identity
 
 _PICTURE_LINE = re.compile(r"^(?:- | +)?!\[(?:\\.|[^\]\\])*\]\(([^)\s]*)\)$", re.MULTILINE)
 _SHORTEST_NAME = 4
@@ -11,14 +11,14 @@ _SHORTEST_NAME = 4
 
 def without_standing_pictures(old: str, new: str, is_on_both_pages: Callable[[str], bool]) -> tuple[str, str]:
     """As when a picture loads lazily, or its description is edited. One that takes another's place is a change."""
-    was, now = ({line[0]: picture_name(line[1]) for line in _PICTURE_LINE.finditer(text)} for text in (old, new))
+    was, now = ({line[0]: picture_identity(line[1]) for line in _PICTURE_LINE.finditer(text)} for text in (old, new))
     gone, added = ({lines[line] for line in lines.keys() - others.keys()} for lines, others in ((was, now), (now, was)))
     names = gone | added
     if not names or (gone - added and added - gone):
         return old, new
     standing = {name for name in names if len(name) >= _SHORTEST_NAME and is_on_both_pages(name)}
     old, new = (
-        _PICTURE_LINE.sub(lambda line: "" if picture_name(line[1]) in standing else line[0], text)
+        _PICTURE_LINE.sub(lambda line: "" if picture_identity(line[1]) in standing else line[0], text)
         for text in (old, new)
     )
     return old, new

@@ -27,6 +27,11 @@ class Line(NamedTuple):
     words: str = ""
     links: tuple[Link, ...] = ()
 
+    @property
+    def is_all_links(self) -> bool:
+        labels = "".join(label.removeprefix("!") for label, _ in self.links)
+        return bool(labels) and labels.replace(" ", "") == self.words
+
 
 def unmarked(line: str) -> str:
     return _MARKER.sub("", line, count=1)
@@ -98,5 +103,4 @@ def _kind(part: list[Line]) -> str:
     first = part[0]
     if _is_card(part):
         return first.marker
-    labels = "".join(label.removeprefix("!") for label, _ in first.links)
-    return "link" if not (first.marker or first.indent) and labels.replace(" ", "") == first.words else ""
+    return "link" if not (first.marker or first.indent) and first.is_all_links else ""

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from watcher.compare.addresses import same_targets
-from watcher.compare.reduced import in_order, joined, reduced, unmarked
+from watcher.compare.reduced import Line, in_order, joined, reduced, unmarked
 
 _PICTURE = re.compile(r"!\[[^\]]*\]")
 _TARGET = re.compile(r"\]\([^)\s]*\)")
@@ -19,6 +19,9 @@ def same_content(old: str, new: str) -> bool:
         return False
     before, after = ([reduced(line) for line in text.split("\n")] for text in _where_they_differ(old, new))
     if joined(before) != joined(after) and joined(in_order(before)) != joined(in_order(after)):
+        return False
+    if _unlinked(before) & {line.words for line in after if line.is_all_links} - _unlinked(after):
+        # What was announced, such as "Results 2026", is now there.
         return False
     return same_targets(*([link for line in lines for link in line.links] for lines in (before, after)))
 
@@ -46,6 +49,10 @@ def same_but_for_scope(old: str, new: str, old_page: str, new_page: str) -> bool
     lines = {line for line in gone + added if reduced(line).words in shifted and unmarked(line) in on_page}
     rest = ("\n".join(line for line in text.split("\n") if line not in lines) for text in (old, new))
     return bool(lines and old_page and new_page) and same_content(*rest)
+
+
+def _unlinked(lines: list[Line]) -> set[str]:
+    return {line.words for line in lines if not (line.links or line.marker.startswith("#"))}
 
 
 def _differing(old: str, new: str) -> tuple[list[str], list[str]]:

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Indel
 from watcher.compare.align import common, gaps
 
 _TOKEN = re.compile(r"\s+|[\u3040-\u30ff\u3400-\u9fff]|\]\(|[^\s\]\u3040-\u30ff\u3400-\u9fff]+|.")
+_PART_OF_A_TARGET = re.compile(r"[^/?&]+|.")
 # Lines this alike are two states of one line. The higher bar is for a line that the old text has no match for.
 _ALIKE, _SAME_LINE = 0.6, 0.8
 # Past this many volatile lines, they are not looked into word by word.
@@ -41,7 +42,7 @@ class Volatility:
 
     def pattern(self, line: str) -> str | None:
         """A regex for the part of a volatile line that varies, with some of the words before it."""
-        tokens = _TOKEN.findall(line)
+        tokens = _tokens(line)
         varying = self._varying(tokens, _ALIKE)
         if not varying or "](" in tokens:
             return None
@@ -58,11 +59,11 @@ class Volatility:
         gained = [line for line in added if line not in self._volatile]
         slots = 0
         for line in (line for line in added if line in self._volatile):
-            tokens = _TOKEN.findall(line)
+            tokens = _tokens(line)
             varying = self._varying(tokens, _ALIKE)
             match = varying is not None and _closest(line, unexplained, _ALIKE)
             if match and varying is not None:
-                result[match[1]] = _merged(_TOKEN.findall(unexplained.pop(match[1])), tokens, varying)
+                result[match[1]] = _merged(_tokens(unexplained.pop(match[1])), tokens, varying)
             elif not self._has_counterpart(line, removed) and self._varying(tokens, _SAME_LINE) is not None:
                 gained.append(line)
             else:
@@ -83,9 +84,19 @@ class Volatility:
             sibling = len(variant) <= _MOST_PAIRED and _closest("".join(tokens), dict(enumerate(variant)), alike)
             if not sibling:
                 return None
-            for equal, own, _ in _stretches(tokens, _TOKEN.findall(sibling[0])):
+            for equal, own, _ in _stretches(tokens, _tokens(sibling[0])):
                 varying.update(() if equal else range(own.start, max(own.stop, own.start + 1)))
         return varying
+
+
+def _tokens(line: str) -> list[str]:
+    """Words, and the parts of each link's target, since a varying folder must not hide a new file's name."""
+    words = _TOKEN.findall(line)
+    return [
+        token
+        for before, word in zip(["", *words], words, strict=False)
+        for token in (_PART_OF_A_TARGET.findall(word) if before == "](" else [word])
+    ]
 
 
 def _stretches(old: list[str], new: list[str]) -> Iterator[tuple[bool, slice, slice]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from turbohtml import Element, Node, Text
 
 from watcher.extract import markdown
+from watcher.extract.grid import grid_of
 from watcher.extract.inline import Run
 from watcher.extract.links import Links, file_name, unprotected
 
@@ -20,10 +21,10 @@ HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _UNSEEN = frozenset("head script style template svg datalist noembed noframes rp annotation audio video".split())
 _STRUCK_TAGS = ("del", "s", "strike")
 _STRUCK_STYLE = re.compile(r"text-decoration[^;]*line-through")
+_PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp)$", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"- |\d+\. ")
 # Deeper lists and quotations are written flat.
 _DEEPEST = 8
-_WIDEST_SPAN = 50
 _ICON_PIXELS = 48
 
 
@@ -83,6 +84,9 @@ class _Writer:
                 if node.attr("type") in ("submit", "button"):
                     pieces.append(f" {node.attr('value') or ''} ")
             elif tag not in _UNSEEN:
+                # Run together, $19<sup>99</sup> would be another number.
+                if tag == "sup" and pieces and pieces[-1][-1:].isdecimal() and node.text[:1].isdecimal():
+                    pieces.append("^")
                 self.write(node)
 
     def end_block(self) -> None:
@@ -164,15 +168,7 @@ class _Writer:
         if self.depth < _DEEPEST and _is_grid_of_cards(table):
             self._write_list(table, table.select("td"))
             return True
-        lines = []
-        for row in rows:
-            cells: list[str] = []
-            for cell in row:
-                span = cell.attr("colspan") or ""
-                padding = min(int(span), _WIDEST_SPAN) - 1 if span.isdecimal() and len(span) < 5 else 0
-                cells += [self._line(cell), *[""] * padding]
-            if any(cells):
-                lines.append(cells)
+        lines = [cells for cells in grid_of(rows, self._line) if any(cells)]
         if lines:
             self.blocks.append(markdown.table(lines))
         return True
@@ -209,7 +205,7 @@ class _Writer:
     def _label_of(self, link: Element, target: str) -> str:
         """For a link that shows no text. Most are logos, icons and banners, and are left out."""
         name, image = file_name(target), link.select_one("img[alt]")
-        if not (name or self.bare_images or self.on_one_line):
+        if not (name or self.bare_images or self.on_one_line or _PICTURE_FILE.search(target)):
             return ""
         return (image and image.attr("alt")) or name
 

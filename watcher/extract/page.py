@@ -17,6 +17,7 @@ from watcher.extract.html import HEADING_LEVELS, to_blocks
 from watcher.extract.kinds import Content
 from watcher.extract.links import Links
 from watcher.extract.selection import selected_blocks
+from watcher.extract.signs import spell_out_signs
 from watcher.extract.values import Draft, LeftOut, Refusal
 
 MAX_DEPTH = 10_000
@@ -77,6 +78,9 @@ class Page:
             except Refusal:
                 refuse_if_hollow(tree, body, scripts_unrun=scripts_unrun)
                 raise
+            for element in found if watch.content != "source" else ():
+                if isinstance(element, Element):
+                    spell_out_signs(element)
             blocks = selected_blocks(found, links, as_source=watch.content == "source")
             if not blocks:
                 refuse_if_hollow(tree, body, scripts_unrun=scripts_unrun)
@@ -85,6 +89,7 @@ class Page:
         left_out = selectors.remove(tree, watch.remove)
         if watch.content == "source":
             return Draft([markdown.fenced(tree.html)], self._title, left_out)
+        spell_out_signs(body)
         left_out += remove_unseen(body)
         if cards_sorted:
             sort_cards(body)
@@ -100,6 +105,7 @@ class Page:
         tree = self._fresh_tree()
         body = _body_of(tree)
         selectors.remove(tree, self.watch.remove)
+        spell_out_signs(body)
         remove_unseen(body)
         return _blocks(body, Links(self._base_url, self.url))
 

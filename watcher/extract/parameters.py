@@ -12,8 +12,9 @@ _TRACKING = any_of(
     | pk_(?:campaign|source|medium|content|kwd|keyword|cid|vid) | mc_[ce]id | utm | _gac? | _gl
     | (?:g|fb|ms|d|y|tt|tw)clid | [gw]braid | int_?cmp | cmpid | icid | s_cid | sjid | mibextid | ajs_\w+
     | igshid | mkt_tok | hsctatracking | srsltid | spm | trk(?:info)? | ref_(?:src|url)? | refurl | referr?er
-    | (?:php|j|asp)sess(?:ion)?id\w* | cfid | cftoken | \w*nonce | \w*[cx]srf\w* | sig(?:nature)? | hmac | key-pair-id | _
-    | nocache | cache_?bust\w* | chash | usg | xtor | at_(?:medium|campaign) | itok | return[_-]?(?:to|ur[il])
+    | (?:php|j|asp)sess(?:ion)?id\w* | cfid | cftoken | \w*nonce | \w*[cx]srf\w* | sig(?:nature)? | hmac | key-pair-id
+    | _ | oscsid | zenid | nocache | cache_?bust\w* | chash | usg | xtor | at_(?:medium|campaign) | itok
+    | return[_-]?(?:to|ur[il])
     """
 )
 # These also name things, as in ?session=118, ?token=eth or ?ref=v2.1, so their value must look made by a machine.

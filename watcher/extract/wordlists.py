@@ -2,6 +2,7 @@
 
 import re
 
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:\b|uary|ruary|ch\b|il\b|[ey]\b|ust|t?ember|ober)"
 _LAYOUT = re.compile(r"\s*\n\s*(\|) ?|\s*\n\s*| (\|) ")
 
 

@@ -101,8 +101,8 @@ _WORDS = {
         | dfp | carbonads | rekla(?:ma?|me) | publicidade? | publicite | werbung | iklan | quangcao
     """,
     Part.SHARE: r"""
-        share | sharing | sharedaddy | social\w* | addthis | addtoany | follow | feedback | helpful
-        | (?:article|page)-(?:votes
+        share(?!-(?:price|capital|value)) | sharing | sharedaddy | social\w* | addthis | addtoany | follow
+        | feedback | helpful | (?:article|page)-(?:votes
         |rat(?:e|ing)) | compartir | partage | teilen
     """,
     Part.PROMO: r"""
@@ -115,7 +115,7 @@ _WORDS = {
         related(?!-?(?:doc|file|download|attach))\w* | recommend(?:ed|ations?)? | trending | popular | read-next
         | more-(?:posts|stories|articles) | recently-viewed | most-(?:read|viewed) | relacionad[oa]s
     """,
-    Part.WEATHER: r"weather|wetter|meteo|clima|pogoda|pocasi|cuaca|hava-?durumu|tianqi",
+    Part.WEATHER: r"weather(?!-(?:alert|warn|notice|clos))|wetter|meteo|clima|pogoda|pocasi|cuaca|hava-?durumu|tianqi",
     Part.FORM: r"search-?(?:form|box|bar|widget)|facets?",
     Part.CLOCK: r"""
         clock | countdown | current-?(?:date|time) | (?:todays?|now|live)-?(?:date|time) | date-?today | reloj | relogio

@@ -25,6 +25,8 @@ def remove_cookie_banners(outline: Outline) -> None:
             for box in button.ancestors:
                 if not isinstance(box, Element) or box in outline.spine or box == outline.body or length(box) > 1200:
                     break
+                if box.matches(":is(main, article) section:has(> h2, > h3)"):
+                    break
                 if prose(box) > 60 and phrases.COOKIES.search(text_of(box)):
                     outline.drop(_widened(box, outline, room=40), Part.COOKIES)
                     break

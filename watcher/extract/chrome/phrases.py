@@ -1,7 +1,7 @@
 """Wording that marks a line as a control, or as worth keeping wherever it stands."""
 
 from watcher.extract.chrome.names import Part
-from watcher.extract.wordlists import any_of
+from watcher.extract.wordlists import MONTH, any_of
 
 # Matched against a whole link or button.
 CONTROL = any_of(
@@ -33,9 +33,20 @@ SHARING_ADDRESS = any_of(
 AVAILABILITY = any_of(
     r"""
     sold out | stock | available | add to (?:cart|bag|basket) | buy now | pre-?order | coming soon | notify me
+    | (?:get|buy|book) tickets | ^not (?:yet )?on sale | (?:apply|register|enroll?|book) now
+    | registration (?:opens|is|full) | filled | (?:course|class|event) (?:is )?full | (?:places?|seats?|spots?) left
     | wait ?list | fully booked | closed | download | ausverkauft | ausgebucht | verfügbar | warenkorb | épuisé
     | complet$ | disponib | panier | agotado | carrito | esaurito | carrello | esgotado | uitverkocht | winkelwagen
     | наличии | корзину | 売り切れ | 在庫 | カート | 售罄 | 缺货 | 购物车 | 품절 | [$€£¥₹] ?\d | \d ?[$€£¥₹]
+    """
+)
+# The whole label of a status light.
+STATE = any_of(
+    r"""
+    (?:not |un)?(?:available|included|supported) | yes | no | open(?:ed)? | closed | on hold | operational
+    | degraded.{0,12}
+    | (?:partial |major )?outage | (?:under )?maintenance | online | offline | delayed | cancell?ed | ja | nein
+    | geöffnet | geschlossen | oui | non | ouverte? | fermée? | sí | abiert[oa] | cerrad[oa] | apert[oa] | chius[oa]
     """
 )
 REVISED = any_of(
@@ -46,6 +57,11 @@ REVISED = any_of(
 )
 PAGE_REVISED = any_of(
     r"(?:(?:this )?page (?:was )?(?:last )?(?:updated|modified|edited|reviewed)|last revised).{0,20}\d"
+)
+DAY = any_of(
+    rf"""
+    \b(?:\d\d?\D{{1,12}}20\d\d\b | 20\d\d[-/年] ?\d\d?[-/月] ?\d | \d\d?(?:st|nd|rd|th)? {MONTH} | {MONTH} \d\d?\b)
+    """
 )
 # The date with its weekday, as sites show it above every page.
 TODAY = any_of(
@@ -201,4 +217,6 @@ def is_revision_line(text: str) -> bool:
 
 def is_small_print(text: str) -> bool:
     """Looking for a word first is many times quicker than the pattern."""
-    return any(map(text.__contains__, _SMALL_PRINT_WORDS)) and bool(_SMALL_PRINT.search(text))
+    found = any(map(text.__contains__, _SMALL_PRINT_WORDS)) and _SMALL_PRINT.search(text)
+    # Among other statements, or with a figure, it is a clause of the terms.
+    return bool(found and text.count(". ", 0, found.start()) < 2 and not any(map(str.isdecimal, text)))

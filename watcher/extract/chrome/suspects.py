@@ -23,8 +23,16 @@ _INLINE_TAGS = frozenset("a span b i em strong button".split())
 _CONTROLS = f"{FIELDS}, button, [role=button], a[href='#'], a[href^=javascript], a[onclick]"
 _COUNT = re.compile(r" \d")
 _CONSENT_MANAGERS = frozenset("onetrust-consent-sdk CybotCookiebotDialog didomi-host usercentrics-root".split())
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_YEAR_OR_TIME = re.compile(r"\b(?:19|20)\d\d\b|^(?!0+:00)\d\d?:\d\d ?(?:[ap]m)?$", re.IGNORECASE)
+_MOST_CHOICES = 40
 _FLOATS = re.compile(r"banner|bar\b|pop|modal|notice|overlay|fixed", re.IGNORECASE)
+
+
+def _offers_choices(field: Element) -> bool:
+    """Whether its options tell prices, stock or dates."""
+    options = [option.text.strip() for option in field.select("option")]
+    is_offer = (phrases.AVAILABILITY.search(text) or phrases.DAY.search(text) for text in options)
+    return len(options) <= _MOST_CHOICES and any(is_offer)
 
 
 class Suspect:
@@ -42,7 +50,8 @@ class Suspect:
         if part is Part.ADD_ON:
             return size < 200
         if part is Part.SCREEN_READER:
-            return size < 100 and not phrases.AVAILABILITY.search(text_of(element)) and not element.closest("td")
+            is_state = phrases.AVAILABILITY.search(text := text_of(element)) or phrases.STATE.fullmatch(text)
+            return size < 100 and not is_state and not element.closest("td")
         if element.tag in _INLINE_TAGS and part is not Part.CLOCK and is_in_sentence(element):
             return False
         if part in (Part.AUXILIARY, Part.OVERLAY):
@@ -183,19 +192,19 @@ class Suspect:
     def _is_control(self) -> bool:
         element = self.element
         if element.tag in ("select", "textarea"):
-            return True
+            return not _offers_choices(element)
         text = " ".join((element.attr("value") or "" if element.tag == "input" else element.text).split())
         if self.size > 60 or phrases.AVAILABILITY.search(text) or self._holds(HEADINGS) or element.closest(HEADINGS):
             return False
         if phrases.CONTROL.fullmatch(text):
-            return not links_files(element)
+            return not (links_files(element) or (text.lower() == "register" and element.closest("td")))
         if element.closest("td"):
             return False
         if not self.is_declared or element.attr("href"):
             return bool(phrases.INVITATION.fullmatch(text)) and not links_files(element)
         opens_section = element.attr("aria-expanded") is not None and not element.attr("aria-haspopup")
         is_label = element.attr("role") == "tab" or text.endswith("?") or (opens_section and self.size > 15)
-        return not (is_label or _YEAR.search(text) or (self.size > 15 and _COUNT.search(text)))
+        return not (is_label or _YEAR_OR_TIME.search(text) or (self.size > 15 and _COUNT.search(text)))
 
     @cached_property
     def prose(self) -> int:

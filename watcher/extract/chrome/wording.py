@@ -1,6 +1,7 @@
 """Chrome that the markup does not name, known by its wording and by its place before or after the content."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from turbohtml import Element
 
@@ -71,6 +72,8 @@ def _footer(lines: list[Line], outline: Outline) -> Iterator[Finding]:
     for index in range(len(lines) - 1, 0, -1):
         line = lines[index]
         if _signs_off(line):
+            if _ends_a_text(lines[index - 1 :]):
+                return
             start = index
             while start > 1 and _is_footer_link(lines[start - 1], line):
                 start -= 1
@@ -84,6 +87,13 @@ def _footer(lines: list[Line], outline: Outline) -> Iterator[Finding]:
             return
         if (after := after + line.size) > min(300, total / 4):
             return
+
+
+def _ends_a_text(lines: list[Line]) -> bool:
+    """Whether a copyright line, the second of these, is a section of the content, or has one after it."""
+    pairs = pairwise(lines)
+    sections = (text for head, text in pairs if head.is_heading and not text.linked and text.text.endswith("."))
+    return any(text.block.closest("main, article") or not _signs_off(text) for text in sections)
 
 
 def _is_footer_link(line: Line, sign_off: Line) -> bool:
@@ -140,7 +150,7 @@ def _looks_like(part: Part, section: list[Line], prose_before: int) -> bool:
         return False
     if part is Part.RELATED:
         return size < 60 or linked > size * (0 if section[0].is_heading else 0.3)
-    return size < (800 if part is Part.AUTHOR else 300)
+    return size < 800 if part is Part.AUTHOR else size < 300 and not phrases.DAY.search(section[0].text)
 
 
 def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
@@ -155,7 +165,7 @@ def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
         elif line.links and line.size - line.linked < 30 and not line.has_digits and _shares_the_page(line):
             reason = Part.SHARE
         elif line.size < 130 and line.block.tag != "li" and not is_lead and phrases.APPEAL.match(label):
-            reason = Part.PROMO
+            reason = "" if phrases.DAY.search(label) else Part.PROMO
         elif line.size > 25 and phrases.is_small_print(label):
             reason = "small print"
         if reason and not line.links_files:

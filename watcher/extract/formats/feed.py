@@ -12,10 +12,22 @@ from turbohtml import Element
 from watcher.extract import markdown
 from watcher.extract.html import to_blocks
 from watcher.extract.links import Links
+from watcher.extract.wordlists import any_of
 
 ENTRIES = ("item", "entry")
 _DATES = ("published", "pubDate", "date", "updated")
 _MARKUP = re.compile(r"</\w+>|<(?:br|img|p)\b[^>]*>|&#?\w+;")
+_CUT_SHORT = re.compile(r"(?:…|\.\.\.).*")
+_NOT_LETTERS = re.compile(r"\]\([^)]*\)|[\W_]+")
+_LONGEST_DETAIL = 200
+# What is shown already, names the entry, dates the build or counts the audience.
+_NO_DETAIL = any_of(
+    r"""
+    title | link | summary | description | encoded | content | \w*date\w* | published | edited | modified | guid
+    | (?:post-|video|channel)?id | creator | author | comments | total | \w*count | views | likes | points | score
+    | seeders | leechers | \w*traffic
+    """
+)
 
 
 def title_of(root: Element) -> str:
@@ -43,18 +55,41 @@ def entry_blocks(entry: Element, links: Links) -> list[str]:
     blocks.append(
         f"Published {date:%Y-%m-%d %H:%M} UTC" if date else markdown.paragraph(_plain(_field(entry, *_DATES)))
     )
-    # Both are kept unless one repeats the other, since either may be the one that is edited.
     summary, body = (
         body_blocks(field, links) if (field := _field(entry, *names)) else []
         for names in (("summary", "description"), ("encoded", "content"))
     )
     if not (summary or body) and (nested := entry.select_one("description")):
         summary = body_blocks(nested, links)
-    blocks += ([] if " ".join(summary)[:40] in " ".join(body) else summary) + body
+    blocks += [*_not_repeated(summary, body), *body, "\n".join(_details(entry))]
     for target in addresses["enclosure"]:
         name = unquote(target.partition("?")[0].rpartition("/")[2])
         blocks.append(f"[{markdown.escape(markdown.tidy(name)) or 'Attachment'}]({target})")
     return blocks
+
+
+def _not_repeated(summary: list[str], body: list[str]) -> list[str]:
+    """The sentences that only the summary has, since either may be the one that is edited."""
+    if not (summary and body):
+        return summary
+    said = _letters(" ".join(body))
+    lines = (line for block in summary for line in block.split("\n"))
+    return ["\n".join(line for line in lines if _letters(_CUT_SHORT.sub("", line)) not in said)]
+
+
+def _letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text)
+
+
+def _details(entry: Element) -> list[str]:
+    """Its other short fields, such as a category, a price or a version, in an order of our own."""
+    fields = (each for each in entry if isinstance(each, Element) and not each.select_one("*"))
+    values = ((each.tag, _plain(each) or markdown.tidy(each.attr("term") or "")) for each in fields)
+    return sorted(
+        f"- {markdown.escape(f'{name}: {value}')}"
+        for name, value in values
+        if 0 < len(value) <= _LONGEST_DETAIL and "://" not in value and not _NO_DETAIL.fullmatch(name)
+    )
 
 
 def body_blocks(field: Element, links: Links) -> list[str]:

@@ -1,0 +1,32 @@
+"""A table's cells, each in the column where a browser shows it."""
+
+from collections.abc import Callable, Iterator
+
+from turbohtml import Element
+
+_WIDEST_SPAN = 50
+_LONGEST_REPEATED = 80
+
+
+def grid_of(rows: list[list[Element]], text_of: Callable[[Element], str]) -> Iterator[list[str]]:
+    """A short cell that spans rows is repeated in each, so that a row makes sense by itself in a diff."""
+    # By column: the last row that a cell from above reaches, and its text.
+    hanging: dict[int, tuple[int, str]] = {}
+    for at, row in enumerate(rows):
+        cells: list[str] = []
+        for cell in (*row, None):
+            while hanging and (above := hanging.get(len(cells))) and above[0] >= at:
+                cells.append(above[1])
+            if cell is None:
+                break
+            texts = [text_of(cell), *[""] * (min(_span(cell, "colspan"), _WIDEST_SPAN) - 1)]
+            if (height := _span(cell, "rowspan")) > 1:
+                for column, text in zip(range(len(cells), _WIDEST_SPAN), texts, strict=False):
+                    hanging[column] = at + height - 1, text if len(text) <= _LONGEST_REPEATED else ""
+            cells += texts
+        yield cells
+
+
+def _span(cell: Element, name: str) -> int:
+    span = cell.attr(name)
+    return int(span) if span and span.isdecimal() and len(span) < 5 else 1
