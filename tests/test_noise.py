@@ -154,6 +154,11 @@ CHANGES = [
     "<p>«Results 2026¦<a href=/results>Results 2026</a>»</p>",
     "<div class=share-price><a href=/stock>Share price</a> «412¦365»p</div>",
     "<div id=yearly hidden>Yearly: $«100¦120»</div>",
+    "<form><p>Applications close on «1¦15» May 2026.</p><input name=n><button>Send</button></form>",
+    "<form><p>«There are no appointments.¦Next appointment: 12 May at 10:30.»</p><button>Continue</button></form>",
+    "<div class='plan popular'><h2>Season</h2><p>$«12¦15» a month</p><button>Choose</button></div>",
+    "<div class='driver recommended'><a href=/d/«1¦2»>Version 551.«2¦4»</a></div>",
+    "<div class=countdown><p>Entries close «1¦15» May 2026</p></div>",
 ]
 WHOLE_PAGE_CHANGES = [
     f"<header><a href=/>Home</a><div class=alert>The pier is «open¦closed» today</div></header><main>{ARTICLE}</main>",
@@ -163,6 +168,18 @@ WHOLE_PAGE_CHANGES = [
     f"<main>{ARTICLE}</main><footer><p>Page last updated: «1¦8» June 2027</p><a href=/p>Privacy</a></footer>",
     f"<form action=/x><input name=q>{ARTICLE}<p>«Open¦Shut»</p></form>",
     f"<div class='has-sidebar header-fixed'>{ARTICLE}<p>«Open¦Shut»</p></div>",
+    f"<main>{ARTICLE}</main><aside><h2>Important dates</h2><ul><li>Paper deadline: «1¦15» May 2026</ul></aside>",
+    f"<main>{ARTICLE}</main><aside><h2>Details</h2><p>Rent: £«1,200¦1,050» per month</p></aside>",
+    f"<main>{ARTICLE}</main><aside><h2>Latest release</h2><a href=/r>v2.«1¦2».0</a></aside>",
+    f"<main>{ARTICLE}</main><aside><h2>Tides</h2><p>High at noon</p><a href=/«2026¦2027».pdf>Table</a></aside>",
+    f"<header><nav>{'<a href=/>Home</a>' * 4}</nav>«¦<p>The pier is closed today.</p>»</header><main>{ARTICLE}</main>",
+    f"<div class=weather-alert>All schools are «open¦closed today».</div><main>{ARTICLE}</main>",
+    f"«¦<div class=banner><a href=/n>Office closed on Friday</a></div>»<main>{ARTICLE}</main>",
+    f"<main>{ARTICLE}</main>«¦<div role=dialog><p>School is closed because of snow.</p><button>Close</button></div>»",
+    f"<main>{ARTICLE}<section><h2>Cookies</h2><p>We keep advertising cookies for «30 days¦2 years», and share them with"
+    " our partners as described here.</p><button>Reject all</button></section></main>",
+    "<main><h1>Licence</h1><p>Copyright © 2026 Ferries. Under the «MIT¦Business Source» License.</p></main>",
+    "<main><h1>For sale</h1><div class=ad><a href=/1>Dinghy, £«400¦350»</a></div><p>Ring us.</p></main>",
     "<nav><a href=/a>«Alpha¦Beta»</a></nav>",
     "<h1>Weather</h1><div class=weather>«Rain¦Sun»</div>",
     "<img src=/strip-«1¦2».png>",
@@ -249,6 +266,7 @@ NOISE = [
     "<div><a href=/a>Previous: «Fares¦Piers»</a> <a href=/b>Next: Routes</a></div>",
     "<p>Dela <a href='//f.example/sharer?u=x'>F</a>«¦ <a href='//l.example/shareArticle?url=x'>L</a>»</p>",
     "<div class=adslot><a href=//ads.example/«1¦2»>«Servers in 55 seconds¦Find bugs»</a></div>",
+    "<p>Mirrors: «<a href=/a>Oslo</a>, <a href=/b>Lyon</a>¦<a href=/b>Lyon</a>, <a href=/a>Oslo</a>»</p>",
     "<p>«Was this useful¦Did this page answer your question»?</p>",
     "<input type=hidden name=csrf value=«a1¦b2»><script>nonce = «1¦2»</script><!-- «1¦2» -->",
 ]

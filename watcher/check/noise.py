@@ -2,13 +2,18 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import islice
 
+from watcher.compare.furniture import is_furniture, only_furniture
 from watcher.compare.passing import without_reply_stamps
 from watcher.compare.pictures import without_standing_pictures
 from watcher.compare.verdict import same_but_for_scope, same_content, same_lines, words_gone
 from watcher.compare.zones import in_old_time_zone
 from watcher.config.model import Watch
+from watcher.extract.chrome.places import Places
 from watcher.extract.read import Reader
+
+_MOST_JUDGED = 2000
 
 
 def is_noise(watch: Watch, old_text: str, new_text: str, old: Callable[[], Reader | None], new: Reader) -> bool:
@@ -22,7 +27,28 @@ def is_noise(watch: Watch, old_text: str, new_text: str, old: Callable[[], Reade
     new_text = in_old_time_zone(old_text, new_text)
     if same_content(old_text, new_text):
         return True
-    return new.leaves_chrome_out and _markup_explains(old_text, new_text, old, new)
+    if not new.leaves_chrome_out:
+        return False
+
+    # The old source is only read where the texts and the new source leave a doubt.
+    @cache
+    def earlier() -> Reader | None:
+        return reader if (reader := old()) and reader.leaves_chrome_out else None
+
+    if _markup_explains(old_text, new_text, earlier, new):
+        return True
+    return only_furniture(old_text, new_text, lambda: _places(earlier()), lambda: _places(new))
+
+
+def furniture_in(text: str, reader: Reader) -> list[str]:
+    """The lines of a reading that could come or go without an alert."""
+    lines = filter(None, dict.fromkeys(text.split("\n")))
+    return [line for line in islice(lines, _MOST_JUDGED) if is_furniture(line, [line], [], lambda: _places(reader))]
+
+
+def _places(reader: Reader | None) -> Places | None:
+    """Lines that a rule picks out are no furniture."""
+    return reader.places() if reader and reader.leaves_chrome_out and not reader.watch.keep_lines else None
 
 
 def _every_difference_counts(watch: Watch, text: str, reader: Reader) -> bool:
@@ -32,13 +58,7 @@ def _every_difference_counts(watch: Watch, text: str, reader: Reader) -> bool:
     return is_data or is_picked or watch.content == "source"
 
 
-def _markup_explains(old_text: str, new_text: str, old: Callable[[], Reader | None], new: Reader) -> bool:
-    """The old source is only read where the texts and the new source leave a doubt."""
-
-    @cache
-    def earlier() -> Reader | None:
-        return reader if (reader := old()) and reader.leaves_chrome_out else None
-
+def _markup_explains(old_text: str, new_text: str, earlier: Callable[[], Reader | None], new: Reader) -> bool:
     def is_on_both_pages(name: str) -> bool:
         return new.mentions(name) and bool((reader := earlier()) and reader.mentions(name))
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from watcher.archive.history import Change, History
 from watcher.archive.layout import ABOUT
-from watcher.check.noise import is_noise
+from watcher.check.noise import furniture_in, is_noise
 from watcher.check.reading import failure_of, reader_of, stored_reader
 from watcher.check.significance import is_significant
 from watcher.compare.volatile import Volatility
@@ -39,6 +39,8 @@ class Preview(Struct, frozen=True, kw_only=True):
     title: str = ""
     text: str = ""
     left_out: tuple[LeftOut, ...] = ()
+    # Lines that are kept, but whose changes raise no alert.
+    furniture: tuple[str, ...] = ()
     # Lines that differed between two fetches, and a line of TOML that would hide what varies in them.
     volatile: tuple[str, ...] = ()
     rule: str | None = None
@@ -60,29 +62,32 @@ def preview_watch(root: Path, watch: Watch, history: History | None, *, untruste
         if isinstance(first, Failure):
             return Preview(watch_id=watch.id, url=watch.shown_url, failure=first, past_alerts=past)
         second = _read(fetcher, watch, explain=False)
-    volatility = Volatility(first.text, [second.text] if isinstance(second, Reading) else [])
+    reader, reading = first
+    volatility = Volatility(reading.text, [] if isinstance(second, Failure) else [second[1].text])
     lines = volatility.lines[:_VOLATILE_SHOWN]
     patterns = list(dict.fromkeys(filter(None, map(volatility.pattern, lines))))
     rule = f"ignore = {toml_value([*watch.ignore, *patterns])}" if patterns else None
     return Preview(
         watch_id=watch.id,
         url=watch.shown_url,
-        title=watch.title or first.title,
-        text=first.text,
-        left_out=first.left_out,
+        title=watch.title or reading.title,
+        text=reading.text,
+        left_out=reading.left_out,
+        furniture=tuple(map(plain_text, furniture_in(reading.text, reader))),
         volatile=tuple(map(plain_text, lines)),
         rule=rule or ("sort = true" if volatility.shuffles and not watch.sort else None),
         past_alerts=past,
     )
 
 
-def _read(fetcher: Fetcher, watch: Watch, *, explain: bool) -> Reading | Failure:
+def _read(fetcher: Fetcher, watch: Watch, *, explain: bool) -> tuple[Reader, Reading] | Failure:
     reply = fetcher.page(watch)
     if not isinstance(reply, Fetched):
         assert isinstance(reply, Failure), "an unconditional request is never answered with NotModified"
         return reply
-    reading = reader_of(reply, watch).read(explain=explain)
-    return failure_of(reading) if isinstance(reading, Unreadable) else reading
+    reader = reader_of(reply, watch)
+    reading = reader.read(explain=explain)
+    return failure_of(reading) if isinstance(reading, Unreadable) else (reader, reading)
 
 
 def _replayed(watch: Watch, history: History) -> Iterator[PastAlert]:

@@ -17,6 +17,7 @@ def print_preview(preview: Preview) -> None:
         _heading(f"Kept ({plural(sum(map(bool, lines)), 'line')})")
         show("\n".join(f"  {line}".rstrip() for line in lines))
         _left_out(preview)
+        _furniture(preview)
         _volatile(preview)
     _past_alerts(preview)
     show()
@@ -33,6 +34,13 @@ def _left_out(preview: Preview) -> None:
         show("  ", styled(f"{part.reason}: ", dim=True), one_line(part.text, 100))
     if len(preview.left_out) > _LEFT_OUT_SHOWN:
         show(f"  … and {len(preview.left_out) - _LEFT_OUT_SHOWN:,} more; --json lists them all.")
+
+
+def _furniture(preview: Preview) -> None:
+    if preview.furniture:
+        _heading(f"Kept, but taken for the site's furniture ({plural(len(preview.furniture), 'line')})")
+        show("\n".join(f"  {one_line(line, 100)}" for line in preview.furniture))
+        show('\n  A change to these alone raises no alert. To hear of it, set select or content = "page".')
 
 
 def _volatile(preview: Preview) -> None:

@@ -39,8 +39,7 @@ _SENTENCE = any_of(
     | (?<![\d.,]){_COUNT} ?(?:人目の訪問者|位访[客问])
     """
 )
-# Plans and rules name round numbers, which a counter seldom stops at.
-_ROUND = re.compile(r"(?:[1-9][,. ]?5?0(?:[,. ]?0)+|[1-9]5?0+[kK])\W*")
+_ROUND = re.compile(r"(?:[1-9][,. ]?5?0(?:[,. ]?0)+|[1-9]5?0+[kK])(?![,. :]?\d|[kKM])")
 _STATES_AN_AMOUNT = any_of(
     r"""
     \b(?:up to|at (?:least|most)|(?:min|max)(?:imum)?|limit\w*|requir\w+|includ\w+|than|sold|bought|purchased|acquired
@@ -57,5 +56,10 @@ def without_counters(line: str, *, is_statement: bool) -> str:
     return _BEFORE_ITS_LABEL.sub(_masked, _AFTER_ITS_LABEL.sub(_masked, line))
 
 
+def is_round(text: str) -> bool:
+    """Whether it begins with such a number as plans and rules name, and a counter seldom stops at."""
+    return _ROUND.match(text) is not None
+
+
 def _masked(counter: re.Match[str]) -> str:
-    return _NUMBER.sub(lambda number: number[0] if _ROUND.fullmatch(number[0]) else "#", counter[0])
+    return _NUMBER.sub(lambda number: number[0] if is_round(number[0]) else "#", counter[0])

@@ -10,6 +10,8 @@ from watcher.compare.passing import without_passing
 
 _MARKER = re.compile(r"(?:> ?)*( *)(- |\d+\. |#{1,6} )?")
 _LINK = re.compile(r"(?<!\\)(!?)\[((?:\\.|[^\]\\])*)\]\(([^)\s]*)\)")
+# Tags, mirrors or sponsors, one after another.
+_RUN_OF_LINKS = re.compile(rf"{_LINK.pattern}(?:(?: |, | [-·•*/] | \\\| ){_LINK.pattern})+")
 _MARKUP = re.compile(r"\\(.)|\|")
 # An empty cell before a full one says which column that one is in.
 _EMPTY_CELL = re.compile(r"(?<=\|) +(?=\|[ |]*[^ |])")
@@ -44,6 +46,7 @@ def reduced(line: str) -> Line:
     text = line[marker.end() :]
     if _LAYOUT_LINE.fullmatch(text):
         return Line()
+    text = _RUN_OF_LINKS.sub(_links_sorted, text) if text.count("](") > 1 and not text.startswith("|") else text
     links = tuple((image + label, target) for image, label, target in _LINK.findall(text))
     in_table = text.startswith("|")
     text = _LINK.sub(r"\2", text) if links else text
@@ -52,6 +55,10 @@ def reduced(line: str) -> Line:
     is_data = in_table and not _ONE_CELL.fullmatch(text)
     words = _SPACE.sub("", without_passing(" ".join(shown.split()), in_table=is_data)).translate(_TYPOGRAPHY)
     return Line(len(marker[1]), marker[2] or "", words, links)
+
+
+def _links_sorted(run: re.Match[str]) -> str:
+    return " ".join(sorted(link[0] for link in _LINK.finditer(run[0])))
 
 
 def joined(lines: list[Line]) -> str:

@@ -14,7 +14,9 @@ _WORD_AND_NEXT = re.compile(r"(?<![^\W\d_])(?=([^\W\d_]{4,}(?: [^\W\d_]+)?|[^\W\
 def same_content(old: str, new: str) -> bool:
     """True if they differ only in layout, in passing text, in the form of links, or in the order of unordered items."""
     # Most changes show in the length of the lines that differ, which spares reducing the others.
-    gone, added = (sum(len(reduced(line).words.replace(" ", "")) for line in lines) for lines in _differing(old, new))
+    gone, added = (
+        sum(len(reduced(line).words.replace(" ", "")) for line in lines) for lines in lines_of_one_only(old, new)
+    )
     if gone != added:
         return False
     before, after = ([reduced(line) for line in text.split("\n")] for text in _where_they_differ(old, new))
@@ -28,14 +30,14 @@ def same_content(old: str, new: str) -> bool:
 
 def same_lines(old: str, new: str) -> bool:
     """True if they say the same things, in whatever order."""
-    return not _words_that_differ(old, new)
+    return not words_that_differ(old, new)
 
 
 def words_gone(old: str, new: str) -> set[str]:
     """The pairs of words in the old text that the lines in their place lack."""
     was, now = (
         set(_WORD_AND_NEXT.findall(_TARGET.sub("\n", _PICTURE.sub("\n", "\n".join(lines)))))
-        for lines in _differing(old, new)
+        for lines in lines_of_one_only(old, new)
     )
     return was - now
 
@@ -43,26 +45,29 @@ def words_gone(old: str, new: str) -> set[str]:
 def same_but_for_scope(old: str, new: str, old_page: str, new_page: str) -> bool:
     """True if the lines that differ are on both whole pages, so that only our choice of content has shifted."""
     on_page = {unmarked(line) for page in (old_page, new_page) for line in page.split("\n")}
-    changed_on_page = _words_that_differ(old_page, new_page)
-    shifted = _words_that_differ(old, new) - changed_on_page
-    gone, added = _differing(old, new)
+    changed_on_page = words_that_differ(old_page, new_page)
+    shifted = words_that_differ(old, new) - changed_on_page
+    gone, added = lines_of_one_only(old, new)
     lines = {line for line in gone + added if reduced(line).words in shifted and unmarked(line) in on_page}
-    rest = ("\n".join(line for line in text.split("\n") if line not in lines) for text in (old, new))
-    return bool(lines and old_page and new_page) and same_content(*rest)
+    return bool(lines and old_page and new_page) and same_but_for(lines, old, new)
+
+
+def same_but_for(lines: set[str], old: str, new: str) -> bool:
+    return same_content(*("\n".join(line for line in text.split("\n") if line not in lines) for text in (old, new)))
 
 
 def _unlinked(lines: list[Line]) -> set[str]:
     return {line.words for line in lines if not (line.links or line.marker.startswith("#"))}
 
 
-def _differing(old: str, new: str) -> tuple[list[str], list[str]]:
+def lines_of_one_only(old: str, new: str) -> tuple[list[str], list[str]]:
     """The lines that only one of them has, wherever they stand."""
     was, now = Counter(old.split("\n")), Counter(new.split("\n"))
     return list((was - now).elements()), list((now - was).elements())
 
 
-def _words_that_differ(old: str, new: str) -> set[str]:
-    was, now = (Counter(reduced(line).words for line in lines) for lines in _differing(old, new))
+def words_that_differ(old: str, new: str) -> set[str]:
+    was, now = (Counter(reduced(line).words for line in lines) for lines in lines_of_one_only(old, new))
     return {words for words in was + now if words and was[words] != now[words]}
 
 

@@ -21,7 +21,7 @@ HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _UNSEEN = frozenset("head script style template svg datalist noembed noframes rp annotation audio video".split())
 _STRUCK_TAGS = ("del", "s", "strike")
 _STRUCK_STYLE = re.compile(r"text-decoration[^;]*line-through")
-_PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp)$", re.IGNORECASE)
+_PICTURE_FILES = (".jpg", ".jpeg", ".png", ".webp")
 _LIST_ITEM = re.compile(r"- |\d+\. ")
 # Deeper lists and quotations are written flat.
 _DEEPEST = 8
@@ -63,6 +63,9 @@ class _Writer:
                     self.write(node)
                     self.end_block()
             elif tag == "a" and not run.link and (target := self.links.resolve(node.attr("href") or "")):
+                if target.endswith(_PICTURE_FILES) and (description := _description_of_thumbnail(node)):
+                    run.image(description, target)
+                    continue
                 span = run.open(target)
                 self.write(node)
                 run.close("" if span.written or node.text.strip() else self._label_of(node, target))
@@ -205,9 +208,14 @@ class _Writer:
     def _label_of(self, link: Element, target: str) -> str:
         """For a link that shows no text. Most are logos, icons and banners, and are left out."""
         name, image = file_name(target), link.select_one("img[alt]")
-        if not (name or self.bare_images or self.on_one_line or _PICTURE_FILE.search(target)):
+        if not (name or self.bare_images or self.on_one_line):
             return ""
         return (image and image.attr("alt")) or name
+
+
+def _description_of_thumbnail(link: Element) -> str:
+    image = None if link.text.strip() else link.select_one("img")
+    return markdown.tidy(image.attr("alt") or "") if image else ""
 
 
 def _preformatted(element: Element) -> str:

@@ -13,6 +13,7 @@ from watcher.extract.blocked import refuse_if_blocked, refuse_if_hollow, refuse_
 from watcher.extract.cards import sort_cards
 from watcher.extract.chrome import remove_chrome
 from watcher.extract.chrome.hidden import remove_unseen
+from watcher.extract.chrome.places import Places
 from watcher.extract.html import HEADING_LEVELS, to_blocks
 from watcher.extract.kinds import Content
 from watcher.extract.links import Links
@@ -45,6 +46,8 @@ class Page:
         self._remove_unread_code()
         title = tree.select_one("title:not(svg title)")
         self._title = title.text if title else ""
+        # Known once the chrome has been left out.
+        self.places: Places | None = None
         self._base_url = _base_url(tree, self.url)
 
     def unspaced_text(self) -> str:
@@ -93,7 +96,10 @@ class Page:
         left_out += remove_unseen(body)
         if cards_sorted:
             sort_cards(body)
-        chrome = remove_chrome(body) if watch.content != "page" else []
+        layout = remove_chrome(body) if watch.content != "page" else None
+        chrome = layout.outline.left_out if layout else []
+        if layout and not cards_sorted:
+            self.places = Places(layout)
         blocks = (self._article(tree, chrome) if watch.content == "article" else []) or _blocks(body, links)
         if not blocks and chrome:
             blocks, chrome = self.whole(), []

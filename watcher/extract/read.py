@@ -5,12 +5,14 @@ import re
 from collections.abc import Callable
 from functools import cache, cached_property
 from importlib import import_module
+from zlib import crc32
 
 import turbohtml
 
 from watcher.config.model import Watch
-from watcher.extract import markdown
+from watcher.extract import markdown, phrasing
 from watcher.extract.chrome.model import WEIGHTS
+from watcher.extract.chrome.places import Places
 from watcher.extract.kinds import Content, Kind
 from watcher.extract.lines import apply_line_rules
 from watcher.extract.page import Page
@@ -19,7 +21,7 @@ from watcher.extract.values import Draft, LeftOut, Reading, Refusal, Source, Unr
 from watcher.text import one_line, short_hash
 
 # Raise this when the same source may give other text, so that archives re-baseline silently.
-EXTRACTOR = 3
+EXTRACTOR = 4
 # After a "<!--" or another "<script", only the parser can tell where a script ends.
 _SCRIPT = re.compile(rb"<script\b[^<]*+(?:<(?!/?(?i:script)|!--)[^<]*+)*+</script(?=>)")
 _LIBRARIES = ("lxml", "Markdown", "pypdfium2", "python-jsonpath", "regex", "trafilatura")
@@ -35,7 +37,8 @@ def rules_fingerprint(watch: Watch) -> str:
 def _versions() -> str:
     from importlib.metadata import version
 
-    return " ".join([str(EXTRACTOR), short_hash(WEIGHTS.read_text()), turbohtml.__version__, *map(version, _LIBRARIES)])
+    models = (str(crc32(path.read_bytes())) for path in (WEIGHTS, phrasing.WEIGHTS))
+    return " ".join([str(EXTRACTOR), *models, turbohtml.__version__, *map(version, _LIBRARIES)])
 
 
 class Reader:
@@ -110,6 +113,12 @@ class Reader:
     def text_with_cards_sorted(self) -> str:
         """For a page that leaves chrome out."""
         return self._text_of(lambda: self._page.draft(cards_sorted=True).blocks)
+
+    def places(self) -> Places | None:
+        """For a page that leaves chrome out: where each line of its text stands."""
+        if self._page.places is None:
+            self.read()
+        return self._page.places
 
     def mentions(self, name: str) -> bool:
         """For a page: whether this is anywhere in its markup."""

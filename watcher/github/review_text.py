@@ -70,6 +70,9 @@ def _reading(preview: Preview, room: int) -> Iterator[str]:
     if preview.left_out:
         parts = [one_line(f"{part.reason}: {part.text}", 140) for part in preview.left_out]
         yield _folded(f"Left out: {plural(len(parts), 'part')}", parts, room // 3)
+    if preview.furniture:
+        title = f"Kept, but taken for furniture, whose changes raise no alert: {plural(len(preview.furniture), 'line')}"
+        yield _folded(title, [one_line(line, 140) for line in preview.furniture], room // 6)
     if not (preview.volatile or preview.rule):
         yield "Two fetches read the same."
         return

@@ -10,14 +10,13 @@ from watcher.extract.chrome.model import remove_by_layout
 from watcher.extract.chrome.outline import Outline
 from watcher.extract.chrome.parts import remove_cookie_banners, remove_named_parts, remove_surroundings
 from watcher.extract.chrome.wording import remove_anchor_signs, remove_by_wording
-from watcher.extract.values import LeftOut
 
 
-def remove_chrome(body: Element) -> list[LeftOut]:
+def remove_chrome(body: Element) -> Layout:
     layout = apply_rules(body)
     remove_by_layout(layout)
     remove_frame(layout)
-    return layout.outline.left_out
+    return layout
 
 
 def apply_rules(body: Element) -> Layout:

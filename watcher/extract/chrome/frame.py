@@ -40,7 +40,8 @@ def _above_the_menu(layout: Layout) -> Iterator[Finding]:
         line = layout.lines[at]
         size = size + line.size if line.gone and line.gone != Part.COOKIES else 0
         if size >= _MENU_SIZE:
-            scraps = _scraps(layout.lines[:at])
+            # What follows the page's title is about the page.
+            scraps = _scraps(layout.lines[: at if layout.title is None else min(at, layout.title)])
             yield [each for each in scraps if each.size <= _SCRAP_ABOVE or _tells_the_time(each.text)], Part.HEADER
             return
 

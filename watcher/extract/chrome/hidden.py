@@ -5,6 +5,7 @@ import re
 from turbohtml import Element, Text
 
 from watcher.extract.chrome.outline import FIELDS, length
+from watcher.extract.chrome.phrases import PRICE
 from watcher.extract.values import LeftOut
 
 _MAYBE_HIDDEN = (
@@ -17,8 +18,6 @@ _OFF_SCREEN = re.compile(r"(?:left|top)\s*:\s*-(?:99\d|\d{5})")
 _ANNOUNCERS = "[aria-live]:is([style*=clip], [style*='1px'][style*=absolute], [id*=announcer i]), next-route-announcer"
 _SHOWN_ON_SOME_SCREENS = re.compile(r":(?:block|flex|grid|inline|table|contents)|\bd-\w\w-(?!none)")
 _OPENS_A_SECTION = "h2, h3, h4, h5, h6, [aria-expanded], [aria-controls], :not(button, input)[onclick]"
-# As for paying by the year, which a switch shows.
-_PRICE = re.compile(r"[$€£¥₹] ?[1-9]|[1-9]\d* ?[$€£¥₹]")
 _MOST_LABELS = 4
 _FOLDED = re.compile(r"accordion|collaps|tab|panel|answer|faq|expand|toggle|detail|more|slide|spoiler", re.IGNORECASE)
 
@@ -51,7 +50,8 @@ def _is_hidden_for_good(element: Element) -> bool:
         return length(element) < 1000 and not element.select_one("h1, table")
     if length(element) > 100 or element.tag in ("tr", "dd") or element.select_one("tr, li, p"):
         return False
-    if _PRICE.search(element.text):
+    # A switch shows it, as for paying by the year.
+    if PRICE.search(element.text):
         return False
     opener = next((each for each in element.previous_siblings if isinstance(each, Element)), None)
     if opener and opener.matches(_OPENS_A_SECTION):

@@ -57,6 +57,10 @@ class Layout:
         """-1 before the core, 1 after it, and otherwise 0."""
         return -1 if box.stop <= self.core.start else int(box.start >= self.core.stop)
 
+    def side_of_main(self, line: Line) -> int:
+        """1 inside <main>, -1 outside it, and 0 on a page that has none."""
+        return 0 if not self.outline.main else 1 if line.block.closest("main, [role=main]") else -1
+
     def boxes_beside_core(self) -> Iterator[Box]:
         pending = [self.root]
         for box in islice(pending, _MOST_BOXES):
@@ -79,7 +83,7 @@ class Layout:
         return [box for box in parts if (size := self.size.of(box)) and (box.blocks or size < whole)]
 
     def is_data_or_notice(self, line: Line) -> bool:
-        return line.in_data or line.block in self._notices
+        return line.in_data or line.block in self._notices or line.is_among(self.outline.told)
 
     def is_safe(self, line: Line) -> bool:
         """What is kept however much it stands like chrome."""

@@ -31,6 +31,8 @@ class Line(Struct, eq=False, gc=False):
     linked: int = 0
     # Why it was left out, if it was.
     gone: str = ""
+    # The most that the layout model made of any box around it.
+    layout_odds: float = -9
 
     @property
     def is_heading(self) -> bool:
@@ -56,6 +58,9 @@ class Line(Struct, eq=False, gc=False):
     def label(self) -> str:
         return self.text.strip(_ORNAMENTS)
 
+    def is_among(self, elements: set[Element]) -> bool:
+        return bool(elements) and (self.block in elements or not elements.isdisjoint(self.links))
+
     @property
     def link_labels(self) -> list[str]:
         return [" ".join(link.text.split()).strip(_ORNAMENTS) for link in self.links]
@@ -72,6 +77,10 @@ class Box(Struct, eq=False, gc=False):
     start: int
     stop: int
     children: list["Box"]
+
+    @property
+    def signature(self) -> tuple[str, str | None]:
+        return (self.blocks[-1].tag, self.blocks[-1].attr("class")) if self.blocks else ("", None)
 
 
 def lines_of(outline: Outline) -> tuple[list[Line], Box]:

@@ -79,15 +79,15 @@ class Candidates:
             if parent.blocks and parent.blocks[0].tag in LISTS and not layout.holds_core(parent):
                 continue
             parts = layout.parts_of(parent)
-            alike = Counter(map(_signature, parts))
+            alike = Counter(box.signature for box in parts)
             for box in parts:
                 if layout.holds_core(box) or self._is_bulk(box):
                     pending.append((box, 0))
-                elif self._is_outer(box, alike[_signature(box)]) and (kept := layout.kept_in(box)):
+                elif self._is_outer(box, alike[box.signature]) and (kept := layout.kept_in(box)):
                     if self._may_go(box, kept):
                         if (room := room - 1) < 0:
                             return
-                        yield box, self._measures(box, kept, parent, depth, len(parts), alike[_signature(box)])
+                        yield box, self._measures(box, kept, parent, depth, len(parts), alike[box.signature])
                     if depth < _DEEPEST and len(kept) > 1 and not all(line.gone for line in kept):
                         pending.append((box, depth + 1))
 
@@ -121,10 +121,10 @@ class Candidates:
         if layout.side_of(box):
             return not self._holds_cards(box)
         before, after = paragraphs.between(core.start, box.start), paragraphs.between(box.stop, core.stop)
-        if min(before, after) > paragraphs.of(core) / 10 or _signature(box)[0] in _WRITTEN:
+        if min(before, after) > paragraphs.of(core) / 10 or box.signature[0] in _WRITTEN:
             return False
         # Cards and the rows of a table made of boxes repeat each other.
-        inner = Counter(map(_signature, box.children))
+        inner = Counter(child.signature for child in box.children)
         return max([alike if box.blocks else 0, *inner.values()]) < _FEWEST_CARDS
 
     def _holds_cards(self, box: Box) -> bool:
@@ -160,7 +160,7 @@ class Candidates:
             images=len(block.select("img")) if block else 0,
             is_paragraph=bool(block and block.tag == "p"),
             side_of_core=side,
-            side_of_main=0 if not layout.outline.main else 1 if place.closest("main, [role=main]") else -1,
+            side_of_main=layout.side_of_main(kept[0]),
             lines_from_title=1000 if title is None else box.start - title,
             in_article=bool(place.closest("article")),
             size_before=sizes.between(0, box.start),
@@ -184,7 +184,3 @@ class Candidates:
             page_share_in_paragraphs=layout.paragraphs.total / page,
             core_share_of_page=sizes.of(core) / page,
         )
-
-
-def _signature(box: Box) -> tuple[str, str | None]:
-    return (box.blocks[-1].tag, box.blocks[-1].attr("class")) if box.blocks else ("", None)

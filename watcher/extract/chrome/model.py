@@ -1,38 +1,28 @@
 """Chrome that neither markup nor wording gives away, known by its shape and place. `training/` makes the trees."""
 
-from functools import cache
 from pathlib import Path
-from typing import Any
-
-import msgspec
 
 from watcher.extract.chrome.layout import Layout
 from watcher.extract.chrome.lines import drop_lines
 from watcher.extract.chrome.measures import Candidates, Measures
 from watcher.extract.chrome.phrases import PAGE_REVISED
 from watcher.extract.chrome.statements import without_statements
+from watcher.extract.trees import log_odds
 
 WEIGHTS = Path(__file__).with_name("trees.json")
 # Log odds of 85% and 95%, since a missed change is worse than a false alarm.
 SURE, VERY_SURE = 1.7, 3
 _FOOTER_LINKS = 4
 _REASON = "shaped and placed like chrome"
-# A leaf's log odds, or the index of a measure, a limit, and the trees for at most that limit and for more.
-Tree = Any
-
-
-@cache
-def _trees() -> list[Tree]:
-    trees: list[Tree] = msgspec.json.decode(WEIGHTS.read_bytes())["trees"]
-    return trees
 
 
 def remove_by_layout(layout: Layout) -> None:
     for box, measures in Candidates(layout):
-        needed = _odds_needed(measures)
-        if needed is None or log_odds(measures, _trees()) <= needed:
+        needed, odds, lines = _odds_needed(measures), log_odds(measures, WEIGHTS), layout.kept_in(box)
+        for line in lines:
+            line.layout_odds = max(line.layout_odds, odds)
+        if needed is None or odds <= needed:
             continue
-        lines = layout.kept_in(box)
         if _is_footer(measures):
             found = [line for line in lines if not (layout.is_data_or_notice(line) or PAGE_REVISED.match(line.text))]
         else:
@@ -57,12 +47,3 @@ def _is_footer(box: Measures) -> bool:
         return has_links or (box.side_of_main < 1 and (box.chrome_inside > 0 or not box.share_of_sentences))
     ends_the_page = has_links and not box.size_after and not box.chrome_after
     return box.side_of_core > 0 and bool(box.sign_offs or ends_the_page)
-
-
-def log_odds(measures: Measures, trees: list[Tree]) -> float:
-    total = 0.0
-    for node in trees:
-        while type(node) is list:
-            node = node[2] if measures[node[0]] <= node[1] else node[3]
-        total += node
-    return total

@@ -30,6 +30,8 @@ class Outline:
         self.spine: set[Node] = {each for end in (self.main, self.title) if end for each in (end, *end.ancestors)}
         # On a page about the weather or a newsletter, what is named so is content.
         self.subjects = {named_part(word) for word in self.title.text.split()[:30]} if self.title else set()
+        # The statements that were found within chrome, and all that is in them.
+        self.told: set[Element] = set()
         self.left_out: list[LeftOut] = []
         self.dropped: dict[Element, LeftOut] = {}
 

@@ -7,6 +7,7 @@ from watcher.extract.chrome.names import Part, part_of
 from watcher.extract.chrome.news import has_news, is_news, links_files
 from watcher.extract.chrome.outline import Outline, length, prose, text_of
 from watcher.extract.chrome.suspects import Suspect
+from watcher.extract.chrome.told import told_in
 
 _MAY_HOLD_NEWS = (Part.HEADER, Part.SIDEBAR, Part.OUTSIDE)
 _ASKS_FOR_WORDS = "textarea, input[type=email], input[name*=mail i]"
@@ -75,10 +76,16 @@ def _drop(element: Element, part: Part, outline: Outline) -> None:
         if stamp and element.parent:
             element.append(Element("p", children=[Text(stamp)]))
         return
+    outline.told.update(each for told in told_in(element, part) for each in (told, *told.select("*")))
+    around_told = {box for each in outline.told for box in each.ancestors}
     pending = [element]
     while pending:
         each = pending.pop()
-        if part not in _MAY_HOLD_NEWS or not has_news(each):
+        if each in outline.told:
+            continue
+        if each in around_told:
+            pending += [child for child in each if isinstance(child, Element)][::-1]
+        elif part not in _MAY_HOLD_NEWS or not has_news(each):
             outline.drop(each, part)
         elif not is_news(each):
             pending += [child for child in each if isinstance(child, Element)][::-1]

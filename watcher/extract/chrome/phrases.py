@@ -40,19 +40,20 @@ AVAILABILITY = any_of(
     | наличии | корзину | 売り切れ | 在庫 | カート | 售罄 | 缺货 | 购物车 | 품절 | [$€£¥₹] ?\d | \d ?[$€£¥₹]
     """
 )
+PRICE = any_of(r"[$€£¥₹] ?[1-9]|[1-9]\d* ?[$€£¥₹]")
 # The whole label of a status light.
 STATE = any_of(
     r"""
     (?:not |un)?(?:available|included|supported) | yes | no | open(?:ed)? | closed | on hold | operational
     | degraded.{0,12}
-    | (?:partial |major )?outage | (?:under )?maintenance | online | offline | delayed | cancell?ed | ja | nein
+    | (?:partial |major )?outage | (?:under )?maintenance | delayed | cancell?ed | ja | nein
     | geöffnet | geschlossen | oui | non | ouverte? | fermée? | sí | abiert[oa] | cerrad[oa] | apert[oa] | chius[oa]
     """
 )
 REVISED = any_of(
     r"""
-    (?:updated?|revised|modified|reviewed|edited|amended|effective|stand:|aktualisiert|geändert|mis(?:e)? à jour|modifi
-    |actualiza|aggiorna|atualiza|bijgewerkt|обновлен|更新|수정).{0,40}\d
+    (?:updated?|revised|modified|reviewed|edited|amended|altered|changed|effective|stand:|aktualisiert|geändert
+    |mis(?:e)? à jour|modifi|actualiza|aggiorna|atualiza|bijgewerkt|обновлен|更新|수정).{0,40}\d
     """
 )
 PAGE_REVISED = any_of(
@@ -110,7 +111,8 @@ PROMOTION = any_of(
 WARNING = any_of(
     r"""
     \b(?:shut(?:s|ting)? ?down|clos(?:ed|ing|ure)|discontinu|no longer|sunset|deprecat|end of (?:life|support|service)
-    |will be (?:deleted|removed)|outage|cancell?ed|postponed|suspend|emergency|recall|delay|maintenance|breach|vulnerab
+    |will be (?:deleted|removed)|outage|cancell?ed|postponed|suspend|emergency|warning|advisory
+    |recall|delay|maintenance|breach|vulnerab
     |(?:updat|chang)\w+ (?:to )?our (?:terms|privacy|pric))
     """
 )

@@ -7,7 +7,7 @@ from turbohtml import Element
 
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.names import Part
-from watcher.extract.chrome.news import NOTICES, has_figures, has_news, links_files
+from watcher.extract.chrome.news import NOTICES, VERSION, has_figures, has_news, links_files
 from watcher.extract.chrome.outline import (
     ENOUGH_TEXT,
     FIELDS,
@@ -154,10 +154,11 @@ class Suspect:
                     return False
                 return size < 300 and self._is_interactive and not is_offer and not self._is_one_of_many
             case Part.ADVERT:
-                return size < 300 and self._is_interactive and not links_files(element) and not self._is_one_of_many
+                is_content = links_files(element) or self._is_one_of_many or self._is_classified
+                return size < 300 and self._is_interactive and not is_content
             case Part.RELATED:
                 follows_text = self.outline.prose_before(element, ENOUGH_TEXT) >= ENOUGH_TEXT
-                return follows_text and self._is_interactive and not links_files(element)
+                return follows_text and self._is_interactive and not (links_files(element) or self._is_recommended_here)
             case Part.AUTHOR:
                 # On someone's own short page, it is the subject.
                 return size < 800 and self.outline.prose - self.prose > 1000
@@ -223,6 +224,20 @@ class Suspect:
         links = len(self.element.select("a"))
         before = (each for node in outline.path_to(self.element) for each in node.previous_siblings)
         return links > 2 and self.size > 22 * links and not {outline.title, *outline.title.ancestors}.isdisjoint(before)
+
+    @property
+    def _is_recommended_here(self) -> bool:
+        """The popular plan, the recommended version or a list of advice, as opposed to a list of other pages."""
+        text = text_of(self.element)
+        is_own = (
+            phrases.PRICE.search(text) or VERSION.search(text) or (text.endswith(".") and not self._is_mostly_links)
+        )
+        return bool(is_own) and len(self.element.select("a[href]")) < 2
+
+    @property
+    def _is_classified(self) -> bool:
+        """An advertisement with a price that leads to a page of this site is what the site is for."""
+        return self.in_main and bool(phrases.PRICE.search(self.element.text)) and self._holds("a[href^='/']")
 
     @property
     def _is_interactive(self) -> bool:

@@ -16,7 +16,7 @@ _LONGEST_SECTION = 300
 
 def remove_anchor_signs(body: Element) -> None:
     for sign in body.select(f":is({HEADINGS}, dt) :is(a, span)"):
-        if sign.text.strip() in ("#", "¶", "🔗", "[edit]"):
+        if sign.text.strip() in ("#", "¶", "🔗", "[edit]") or sign.has_class("mw-editsection"):
             sign.clear()
 
 
@@ -51,7 +51,7 @@ def _opening(lines: list[Line], outline: Outline) -> Iterator[Finding]:
             # A trail of breadcrumbs may have long links. One by itself is a headline.
             is_trail = line.is_all_links and len(line.links) > 1 and not line.is_heading and len(opening) < 2
             is_menu = line.is_menu_like or is_trail
-        if is_menu and not line.in_data and not line.block.closest(NOTICES):
+        if is_menu and not (line.in_data or line.is_among(outline.told) or line.block.closest(NOTICES)):
             opening.append(line)
         elif (
             passed < 100

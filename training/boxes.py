@@ -98,13 +98,7 @@ def _disguise(body, chance):
     if chance.random() < 0.5:
         _shorten(body, chance)
     share, is_foreign = chance.choice([0.4, 1, 1]), chance.random() < 0.7
-    for element in body.select("nav, header, footer, aside, main, article, [role], [class], [id]"):
-        if chance.random() < share:
-            if element.tag in ("nav", "header", "footer", "aside", "main", "article"):
-                element.tag = "div"
-            for name in ("role", "class", "id"):
-                if value := element.attr(name):
-                    element.attrs[name] = _rotated(value)
+    unname(body, lambda: chance.random() < share)
     if chance.random() < 0.25:
         for title in body.select("h1"):
             title.tag = chance.choice(["h2", "div"])
@@ -112,6 +106,16 @@ def _disguise(body, chance):
         if isinstance(node, Text):
             node.data = _rotated(node.data)
     return is_foreign
+
+
+def unname(root, is_chosen):
+    for element in root.select("nav, header, footer, aside, main, article, [role], [class], [id]"):
+        if is_chosen():
+            if element.tag in ("nav", "header", "footer", "aside", "main", "article"):
+                element.tag = "div"
+            for name in ("role", "class", "id"):
+                if value := element.attr(name):
+                    element.attrs[name] = _rotated(value)
 
 
 def _shorten(body, chance):

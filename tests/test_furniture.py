@@ -1,0 +1,103 @@
+"""Changes to furniture that extraction keeps, because nothing names it. «old¦new» marks what differs."""
+
+import json
+import random
+
+import pytest
+
+from tests.support.reading import is_change, versions
+from watcher.compare.edits import Edit
+from watcher.compare.furniture import WEIGHTS
+from watcher.extract import phrasing
+from watcher.extract.chrome.places import Place
+
+TEXT = "".join(
+    f"<p>The {boat} crosses the harbour all year, and takes bicycles and prams whenever there is room on deck.</p>"
+    for boat in "Gull Tern Heron Puffin Petrel Gannet Curlew Plover".split()
+)
+LINKS = "".join(f"<li><a href=/{n}>{name}</a>" for n, name in enumerate("Routes Piers Fares Crew Jobs Press".split()))
+
+
+def site(strip="", box="", text=TEXT):
+    return f"""
+        <body><div class=a1><ul>{LINKS}</ul></div><div class=a2>{strip}</div>
+        <div class=b1><div class=b2><h1>Harbour ferries</h1>{text}</div><div class=b3>{box}</div></div>
+        <div class=c1><ul>{LINKS}</ul><p>© 2026 Ferries</p></div></body>
+    """
+
+
+FURNITURE = [
+    "«¦<p>Tell us what you think of our website.</p><a href=/survey>Take the short survey</a>»",
+    "<p>«Get our free app for your phone!¦Listen to our new podcast!»</p>",
+    "<p>«Welcome to our website¦Thanks for visiting our website»</p>",
+    "<p>Tenemos «37¦112» invitados conectados</p>",
+    "<p>Cette page vous a été utile ? «12¦14» avis</p>",
+    "<p>«Wie gefällt Ihnen unsere Website?¦Machen Sie bei unserer Umfrage mit!»</p>",
+    "<p>This page refreshes in «52¦17» seconds</p>",
+    "<p>«アプリをダウンロード¦メールマガジンに登録しませんか»</p>",
+]
+STATEMENTS = [
+    "«¦<p>No sailings on Sunday because of high winds.</p>»",
+    "<p>Hotline: 555-«0158¦0199»</p>",
+    "<p>Casos confirmados: «1.402¦1.577»</p>",
+    "<p>Inscriptions jusqu’au «15¦30» septembre</p>",
+    "<p>«Die Fähre fährt wieder.¦Der Anleger ist bis Freitag gesperrt.»</p>",
+    "<p>Get version 5.2.«1¦2» now!</p>",
+    "<p>Download our app: <a href=/app-«1¦2».apk>Get the app</a></p>",
+    "<p>Page last updated «3¦9» May 2026</p>",
+    "<table><tr><th>Day<th>Visitors online<tr><td>Today<td>«37¦112»</table>",
+]
+
+
+@pytest.mark.parametrize("place", ["strip", "box"])
+@pytest.mark.parametrize("part", FURNITURE)
+def test_furniture_is_no_change_and_hides_none(part, place):
+    old, new = versions(site(**{place: part}))
+    assert not is_change(old, new) and not is_change(new, old)
+    assert is_change(old, new.replace("bicycles", "horses", 1))
+    assert is_change(old, new, content="page")
+
+
+@pytest.mark.parametrize("place", ["strip", "box"])
+@pytest.mark.parametrize("part", STATEMENTS)
+def test_a_statement_in_the_same_place_is_a_change(part, place):
+    old, new = versions(site(**{place: part}))
+    assert is_change(old, new) and is_change(new, old)
+
+
+def test_lines_that_a_rule_picks_out_count():
+    old, new = versions(site(box=FURNITURE[1]))
+    assert is_change(old, new, keep_lines=["our", "Gull"])
+
+
+def test_furniture_within_the_text_is_a_change():
+    chance = random.Random(4)
+    for part in FURNITURE[:3] * 3:
+        paragraphs = TEXT.split("<p>")
+        paragraphs[chance.randint(2, 6)] += part
+        assert is_change(*versions(site(text="<p>".join(paragraphs))))
+
+
+def test_through_the_command(archive, web):
+    old, new = versions(site(box=FURNITURE[1]))
+    archive.configure(web.watch("a", old))
+    archive.run()
+    preview = archive.watcher("preview", "a").out
+    assert "Get our free app" in preview.partition("taken for the site's furniture")[2]
+    web["/a"] = new
+    assert archive.run() == {"a": "unchanged"}
+    web["/a"] = new.replace("bicycles", "horses", 1)
+    assert archive.run() == {"a": "changed"}
+    assert "horses" in archive.subjects()[0] and "podcast" in archive.content("a")
+
+
+def test_any_text_has_odds():
+    chance = random.Random(2)
+    for _ in range(300):
+        text = "".join(chance.choices("ab 1٣.,:-\0\ud800漢ไ|", k=chance.randint(0, 12)))
+        assert -100 < phrasing.furniture_odds(text) < 100
+
+
+def test_the_weights_are_for_these_measures():
+    assert json.loads(WEIGHTS.read_text())["measures"] == [*Edit._fields, *Place._fields]
+    assert phrasing.WEIGHTS.stat().st_size == phrasing.SLOTS

@@ -1,0 +1,72 @@
+"""How a line that differs reads, for telling whether it is a site's furniture."""
+
+import re
+from statistics import fmean
+from typing import NamedTuple
+
+from watcher.compare.counters import is_round
+from watcher.compare.words import plain_text
+from watcher.extract.chrome import phrases
+from watcher.extract.phrasing import FIGURE, MARK, furniture_odds
+
+# The odds at which words alone settle it.
+_PLAIN_STATEMENT, _PLAIN_FIGURE = -2.5, -2
+_LONGEST = 250
+# Unlike 0.084 s, 1.2K or 1.204.331.
+_RELEASE = re.compile(r"(?<![\d.$€£])[1-9]?\d\.\d\d?(?:\.\d\d?)?(?![\d.]?\d| ?[kKM%s]\b)")
+
+
+class Edit(NamedTuple):
+    """Odds are those of reading like furniture."""
+
+    line_odds: float
+    # Of the figures that differ if nothing else does, and otherwise of the words that differ.
+    edit_odds: float
+    # Of all the lines that differ.
+    change_odds: float
+    only_figures: bool
+    has_words: bool
+    line_size: int
+    lines_changed: int
+
+
+def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
+    """For one of the `lines` that stand instead of `others`. `None` if its words show that it is no furniture."""
+    text, other_texts = text_of(line), list(map(text_of, others))
+    is_release = set(_RELEASE.findall(text)) - set(_RELEASE.findall(" ".join(other_texts)))
+    if len(text) > _LONGEST or "~~" in line or is_release or phrases.WARNING.search(text):
+        return None
+    if (line_odds := furniture_odds(text)) < _PLAIN_STATEMENT:
+        return None
+    figures = _edited_figures(text, other_texts)
+    marked = [text[: figure.start()] + MARK + text[figure.start() :] for figure in figures]
+    edit_odds = min(map(furniture_odds, marked or [_own_words(text, other_texts)]))
+    if figures and (edit_odds < _PLAIN_FIGURE or all(is_round(text[figure.start() :]) for figure in figures)):
+        return None
+    return Edit(
+        line_odds=line_odds,
+        edit_odds=edit_odds,
+        change_odds=fmean(furniture_odds(each[:_LONGEST]) for each in [*map(text_of, lines), *other_texts]),
+        only_figures=bool(figures),
+        has_words=any(map(str.isalpha, text)),
+        line_size=len(text),
+        lines_changed=max(len(lines), len(others)),
+    )
+
+
+def text_of(line: str) -> str:
+    return " ".join(plain_text(line).replace("|", " ").split())
+
+
+def _edited_figures(text: str, others: list[str]) -> list[re.Match[str]]:
+    """None unless one of the others is this text with other figures."""
+    form = FIGURE.sub("0", text)
+    twin = next((other for other in others if FIGURE.sub("0", other) == form), text)
+    return [
+        figure for figure, other in zip(FIGURE.finditer(text), FIGURE.findall(twin), strict=True) if figure[0] != other
+    ]
+
+
+def _own_words(text: str, others: list[str]) -> str:
+    shared = {word for other in others for word in other.split()}
+    return " ".join(word for word in text.split() if word not in shared) or text

@@ -1,0 +1,78 @@
+"""Changes to a site's furniture that extraction has kept: a banner, a counter, a control that nothing names.
+
+A line must both read like furniture and stand like it. Trees that `training/` makes weigh the two together.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from watcher.compare.edits import Edit, edit_of, text_of
+from watcher.compare.reduced import reduced
+from watcher.compare.verdict import lines_of_one_only, same_but_for, words_that_differ
+from watcher.extract.chrome.places import Place, Places
+from watcher.extract.trees import log_odds
+
+WEIGHTS = Path(__file__).with_name("furniture.json")
+SURE = 0.5
+# The odds that the words alone must show, since place cannot tell a slogan from a notice in an unknown language.
+_LIKELY_WORDS, _CLEAR_WORDS, _SURE_WORDS = 0.5, 1, 2
+_MOST_LINES, _MOST_LINES_WITH_NOISE = 30, 1000
+PlacesOfPage = Callable[[], Places | None]
+
+
+def only_furniture(old: str, new: str, old_places: PlacesOfPage, new_places: PlacesOfPage) -> bool:
+    """The old page is only read again if all that the new one adds is furniture."""
+    if (differing := lines_that_differ(old, new)) is None:
+        return False
+    gone, added = differing
+    sides = (added, gone, new_places), (gone, added, old_places)
+    if not all(is_furniture(line, *side) for side in sides for line in side[0]):
+        return False
+    judged = {*gone, *added}
+    if judged and same_but_for(judged, old, new):
+        return True
+    # What is left may be links around the content that keep their words and lead elsewhere.
+    was, now = ([line for line in lines if line not in judged] for lines in lines_of_one_only(old, new))
+    words = {reduced(line).words for line in now[:_MOST_LINES] if is_furniture(line, [line], [line], new_places)}
+    return bool(words) and same_but_for(judged | {line for line in was + now if reduced(line).words in words}, old, new)
+
+
+def lines_that_differ(old: str, new: str) -> tuple[list[str], list[str]] | None:
+    """Those that go and those that come, apart from noise. `None` if they are too many to be furniture."""
+    gone, added = lines_of_one_only(old, new)
+    if len(gone) + len(added) > _MOST_LINES_WITH_NOISE:
+        return None
+    words = words_that_differ(old, new)
+    gone, added = ([line for line in lines if reduced(line).words in words] for lines in (gone, added))
+    return (gone, added) if len(gone) + len(added) <= _MOST_LINES else None
+
+
+def is_furniture(line: str, lines: list[str], others: list[str], places: PlacesOfPage) -> bool:
+    """For one of the `lines` that stand instead of `others`."""
+    found = measures_of(line, lines, others, places)
+    return bool(found) and all(
+        _words_allow(edit, place, only_links=line in others) and log_odds((*edit, *place), WEIGHTS) > SURE
+        for edit, place in found
+    )
+
+
+def measures_of(line: str, lines: list[str], others: list[str], places: PlacesOfPage) -> list[tuple[Edit, Place]]:
+    """At each place where the line may be. None if a change to it counts wherever it stands."""
+    edit = edit_of(line, lines, others)
+    return [(edit, place) for place in page.of(text_of(line))] if edit and (page := places()) else []
+
+
+def _words_allow(edit: Edit, place: Place, *, only_links: bool) -> bool:
+    if place.is_within_content:
+        if place.is_notice_or_offer or only_links or not edit.has_words:
+            return False
+        if edit.only_figures:
+            return edit.edit_odds > _SURE_WORDS
+        return edit.change_odds > _SURE_WORDS and not (place.is_paragraph or place.is_item)
+    if not edit.has_words:
+        # A bare figure is known only by its label.
+        return place.widget_odds > _CLEAR_WORDS
+    if edit.only_figures or place.is_notice_or_offer:
+        # Promotions pose as notices, and name prices.
+        return (edit.edit_odds if edit.only_figures else edit.change_odds) > _CLEAR_WORDS
+    return max(edit.change_odds, place.widget_odds) > _LIKELY_WORDS

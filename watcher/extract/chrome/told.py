@@ -1,0 +1,111 @@
+"""What a page tells its readers from within its chrome: a deadline in a sidebar, a closure in a dialog."""
+
+from collections.abc import Iterator
+from itertools import islice
+from statistics import fmean
+
+from turbohtml import Element
+
+from watcher.extract.chrome import phrases
+from watcher.extract.chrome.names import Part
+from watcher.extract.chrome.news import VERSION
+from watcher.extract.chrome.outline import HEADINGS, length, prose, text_of
+from watcher.extract.html import BLOCKS
+from watcher.extract.links import leads_to_file
+from watcher.extract.phrasing import furniture_odds
+
+# The odds of being furniture below which a line stays: any line, and one that warns or gives a figure.
+_LIMITS = {
+    Part.HEADER: (-1.5, -0.5),
+    Part.OUTSIDE: (-3, -1),
+    Part.FORM: (-3, -0.5),
+    Part.CLOCK: (-3, -1),
+    Part.PROMO: (-4, -2),
+    Part.DIALOG: (-4, -2),
+}
+_SIDEBAR_LIMIT = 0.7
+_WITH_WORDS = "descendant-or-self::*[text()[string-length(normalize-space()) > 5]]"
+_UNLINKED = f"{_WITH_WORDS}[not(ancestor-or-self::*[self::a or self::button or self::nav or self::select])]"
+_BLOCKS = ", ".join([*BLOCKS, "label"])
+_MOST_BOXES, _MOST_LINES, _LONGEST_LINE = 60, 40, 200
+_LONGEST_POP_UP, _LONGEST_WIDGET = 300, 1000
+_UNLINKED_SHARE = 0.75
+_MOST_LINKS_EXPLAINED = 3
+
+
+def told_in(element: Element, part: Part) -> set[Element]:
+    """The blocks and links in a part of the chrome that read like statements."""
+    if part is Part.SIDEBAR:
+        told = set(filter(_widget_tells, _widgets(element)))
+        told.update(filter(None, list(map(_heading_of, told))))
+    elif part in _LIMITS and (part not in (Part.PROMO, Part.DIALOG) or length(element) <= _LONGEST_POP_UP):
+        told = {block for block in _blocks(element) if length(block) <= _LONGEST_LINE and _tells(block, element, part)}
+    else:
+        return set()
+    links = element.select("a[href]")
+    if part is Part.SIDEBAR:
+        told.update(filter(leads_to_file, links))
+    if len(links) <= 2:
+        told.update(link for link in links if _announces(text_of(link), part))
+    return told
+
+
+def _widgets(sidebar: Element) -> Iterator[Element]:
+    """Its parts, or theirs where a box holds several headings or only wraps another."""
+    pending = [(sidebar, True)]
+    for box, is_whole in islice(pending, _MOST_BOXES):
+        parts = [child for child in box if isinstance(child, Element) and child.text.strip()]
+        only_wraps = len(parts) == 1 and length(parts[0]) == length(box)
+        if only_wraps or (is_whole and len(parts) > 1) or len(box.select(HEADINGS)) > 1:
+            pending += ((part, is_whole and only_wraps) for part in parts if not part.matches(HEADINGS))
+        else:
+            yield box
+
+
+def _widget_tells(widget: Element) -> bool:
+    """It is judged as one, since a name or a date says little by itself."""
+    size = length(widget)
+    blocks = _blocks(widget) if size <= _LONGEST_WIDGET and prose(widget) >= size * _UNLINKED_SHARE else ()
+    return bool(blocks) and fmean(furniture_odds(text_of(block)) for block in blocks) < _SIDEBAR_LIMIT
+
+
+def _heading_of(widget: Element) -> Element | None:
+    before = next((each for each in widget.previous_siblings if isinstance(each, Element)), None)
+    return before if before and before.matches(HEADINGS) else None
+
+
+def _blocks(element: Element) -> set[Element]:
+    """Those with unlinked words."""
+    holders = element.xpath(_UNLINKED)
+    assert isinstance(holders, list)
+    blocks = (each.closest(_BLOCKS) for each in holders[:_MOST_LINES] if isinstance(each, Element))
+    return {block if block and element in block.ancestors else element for block in blocks}
+
+
+def _tells(block: Element, element: Element, part: Part) -> bool:
+    text = text_of(block)
+    is_pointed = bool(phrases.WARNING.search(text)) or any(map(str.isdecimal, text))
+    if furniture_odds(text) >= _LIMITS[part][is_pointed]:
+        return False
+    if phrases.ABOUT_THE_BROWSER.search(text) or phrases.PROMOTION.search(text):
+        return False
+    return prose(block) >= length(block) * _UNLINKED_SHARE and (
+        block == element or not _explains_a_link(block, element)
+    )
+
+
+def _explains_a_link(block: Element, element: Element) -> bool:
+    """As in a large menu. Beside many links, it is the menu's neighbour instead."""
+    box = next(box for box in block.ancestors if box == element or length(box) > length(block))
+    assert isinstance(box, Element)
+    is_by_a_link = prose(box) < length(box) * _UNLINKED_SHARE and len(box.select("a")) <= _MOST_LINKS_EXPLAINED
+    return is_by_a_link or block.closest("li:has(a)") is not None
+
+
+def _announces(label: str, part: Part) -> bool:
+    """For a link that stands by itself. In a sidebar, one that reads like news is a teaser."""
+    if part is Part.SIDEBAR:
+        return bool(VERSION.match(label.removeprefix("v")))
+    if label.count(" ") < 3 or phrases.PROMOTION.search(label):
+        return False
+    return furniture_odds(label) < (0 if phrases.WARNING.search(label) else _LIMITS[part][0])
