@@ -84,6 +84,14 @@ def test_gists(old, new, gist):
     assert Diff(old, new).gist() == gist
 
 
+def test_a_gist_passes_over_serial_numbers():
+    assert (
+        "all" in Diff("Fees and how to pay\n\nWe keep logs.", "10\\. Fees and how to pay\n\nWe keep all logs.").gist()
+    )
+    table = "| No. | County | Cases |\n| --- | --- | --- |\n| 1 | Tarn | {} |"
+    assert Diff(table.format(4), table.format(5)).gist() == "Tarn, Cases: “4” → “5”"
+
+
 def random_line(rng):
     words = [rng.choice(WORDS.split()) for _ in range(rng.randint(1, 9))]
     forms = [" ".join(words)] * 6 + ["".join(words), "", "```", "| --- |", f"| {' | '.join(words)} |"]

@@ -8,6 +8,8 @@ import pytest
 
 from tests.support.archive import git, text_part
 from tests.support.web import page
+from watcher.archive.repository import Repository
+from watcher.archive.worktree import settle
 
 
 def colour(name):
@@ -42,6 +44,17 @@ def test_the_users_edits_stay_as_they_were(archive, web, bare):
     assert archive.git("status", "--porcelain") == "AM notes.txt"
     assert archive.git("show", ":notes.txt") == "staged"
     assert all(path.startswith("snapshots/") for path in archive.git("show", "--name-only", "--format=").splitlines())
+
+
+def test_settling_the_index_hides_no_edit(archive, bare):
+    (archive.root / "notes.txt").write_text("staged")
+    archive.git("add", "notes.txt")
+    (archive.root / "notes.txt").write_text("edited")
+    index = archive.root / ".git/index"
+    os.utime(index, (0, 0))
+    settle(Repository(archive.root))
+    assert index.stat().st_mtime > 0 and not index.with_suffix(".lock").exists()
+    assert archive.git("status", "--porcelain") == "AM notes.txt"
 
 
 def test_an_edited_snapshot_stops_the_run(archive, bare):

@@ -31,6 +31,7 @@ from watcher.notify.deliver import Delivery, check_settings, deliver, open_curso
 _PUSH_ATTEMPTS = 6
 _RUNS_REMEMBERED = 20
 _JOBS_LIKELY_TO_CHANGE = 50
+_WATCHES_WORTH_SETTLING = 200
 Progress = Callable[[Iterator[Result], int], Iterable[Result]]
 
 
@@ -104,6 +105,8 @@ class Run:
         self.build()
         if notify:
             self.notify()
+        if sum(bool(result.steps) for result in results) > _WATCHES_WORTH_SETTLING:
+            worktree.settle(self.repository)
 
     def record(self, results: Sequence[Result]) -> None:
         # Cursors are stored first: after a kill between the two saves, the commits are still owed to someone.

@@ -6,6 +6,7 @@ own `index.lock` for that time, and write into it which paths must follow, for t
 
 import os
 import shutil
+import time
 from pathlib import Path
 
 from watcher.archive.layout import SNAPSHOTS
@@ -58,6 +59,21 @@ def finish_interrupted(repository: Repository) -> None:
     _follow(repository, paths if before != (repository.resolve("HEAD") or "") else [])
 
 
+def settle(repository: Repository) -> None:
+    """Git reads a file anew at each look until the index is a second younger, which adds up after a large run."""
+    index = repository.git_dir / "index"
+    if repository.branch != repository.checked_out or not index.exists() or time.time() < index.stat().st_mtime + 1:
+        return
+    try:
+        _take_index(repository, [])
+    except WatcherError:
+        return
+    try:
+        _edit_index(repository, "update-index", "-q", "--unmerged", "--refresh", "--force-write-index")
+    finally:
+        _index_lock(repository).unlink()
+
+
 def _covering(paths: set[str]) -> list[str]:
     """The paths themselves while they are few, which spares git looking at every snapshot."""
     if len(paths) <= _MOST_NAMED:
@@ -91,20 +107,24 @@ def _take_index(repository: Repository, paths: list[str]) -> None:
 
 def _follow(repository: Repository, paths: list[str]) -> None:
     """Make these paths match HEAD, in the index and the files, then let go of the index."""
-    index, copy = repository.git_dir / "index", repository.git_dir / "watcher-index"
-    for leftover in (copy, copy.with_suffix(".lock")):
-        leftover.unlink(missing_ok=True)
-    if index.exists():
-        shutil.copy2(index, copy)
     if paths:
         # A path that an interrupted attempt already removed matches nothing, which `restore` refuses.
         known = repository.git("ls-files", "-z", "--with-tree=HEAD", "--", *paths).split("\0")
         paths = _covering(set(known) - {""})
     if paths:
-        command = ("restore", "--quiet", "--source=HEAD", "--staged", "--worktree", "--", *paths)
-        repository.git(*command, writes=True, GIT_INDEX_FILE=str(copy))
-        copy.replace(index)
+        _edit_index(repository, "restore", "--quiet", "--source=HEAD", "--staged", "--worktree", "--", *paths)
     _index_lock(repository).unlink()
+
+
+def _edit_index(repository: Repository, *command: str) -> None:
+    """Git works on a copy, since we hold the lock of the real one."""
+    index, copy = repository.git_dir / "index", repository.git_dir / "watcher-index"
+    for leftover in (copy, copy.with_suffix(".lock")):
+        leftover.unlink(missing_ok=True)
+    if index.exists():
+        shutil.copy2(index, copy)
+    repository.git(*command, writes=True, GIT_INDEX_FILE=str(copy))
+    copy.replace(index)
 
 
 def _edited(repository: Repository, paths: list[str], *, untracked: bool) -> list[str]:

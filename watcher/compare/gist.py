@@ -12,6 +12,7 @@ from watcher.text import one_line
 
 _ROWS_WEIGHED = 120
 _DATE = re.compile(rf"\b(?:(?:19|20)\d\d\b|\d\d?:\d\d|\d\d?[/.]\d\d?[/.]\d\d|\d\d? {MONTH}|{MONTH} \d)", re.IGNORECASE)
+_CLAUSE_NUMBERS = re.compile(r"(?:\d\d?\. ?)+")
 _SHORT_LINE = 70
 
 
@@ -45,6 +46,8 @@ def _weight(row: Row) -> float:
     if row.move or not any(map(str.isalnum, text)):
         return 2 if any(span.is_target for span in changed) else 1.5 if row.move else 1 if changed else 0
     line = plain_text(row.line.source)
+    if row.op == "changed" and row.spans[0].op != "same" and _CLAUSE_NUMBERS.fullmatch(text):
+        return 2
     if len(line) < _SHORT_LINE and row.kind != "table" and _DATE.search(line):
         return 3
     size = min(len(text.encode(errors="replace")), 60)
@@ -83,7 +86,9 @@ def _cell_gist(row: Row, room: int) -> str:
     if at == 0 or old == new or len(old + new) > room // 2:
         return _edit_gist(cell, room)
     columns = row.header.cells if row.header and len(row.header.cells) == len(row.cells) else None
-    names = [_text(each, "same", "added") for each in (row.cells[0], columns[at] if columns else [])]
+    # A serial number names no row.
+    label = next((cell for cell in row.cells[:at][:2] if any(map(str.isalpha, _text(cell)))), row.cells[0])
+    names = [_text(each, "same", "added") for each in (label, columns[at] if columns else [])]
     words = _replacement(old, new, room)
     place = one_line(", ".join(filter(None, names)), max(room - len(words) - 2, 2))
     return f"{place}: {words}" if place else words

@@ -74,19 +74,23 @@ def text_of(node: Node) -> str:
 
 
 def length(node: Node) -> int:
-    return len("".join(node.text.split()))
+    return _unspaced_length(node.text)
 
 
 def prose(element: Element) -> int:
     """The length of the text that is not in links or controls."""
     linked = "".join([each.text for each in element.select("a[href], select")])
-    return 0 if element.tag == "a" else max(0, length(element) - len("".join(linked.split())))
+    return 0 if element.tag == "a" else max(0, length(element) - _unspaced_length(linked))
 
 
 def is_in_sentence(element: Element) -> bool:
     """Whether words stand right beside it."""
     beside = (element.previous_sibling, element.next_sibling)
     return any(isinstance(node, Text) and any(map(str.isalpha, node.data)) for node in beside)
+
+
+def _unspaced_length(text: str) -> int:
+    return len(text) - sum(map(text.count, " \n\t\r\xa0"))
 
 
 def _prose_up_to(limit: int, nodes: Iterator[Node]) -> int:

@@ -1,6 +1,5 @@
 """Where on its page a line of a snapshot stands, for judging a change to it."""
 
-import re
 from collections import Counter
 from functools import cached_property
 from statistics import fmean
@@ -11,7 +10,6 @@ from watcher.extract.chrome.layout import Layout
 from watcher.extract.chrome.lines import Box, Line
 from watcher.extract.phrasing import furniture_odds
 
-_NOT_LETTERS = re.compile(r"[\W_]+")
 _WIDGET = 250
 _LINES_UNDER_A_LABEL = 12
 _REACH = 40
@@ -59,9 +57,9 @@ class Places:
 
     def of(self, text: str) -> list[Place]:
         """Each place that may be this text's. None if a change counts at one of them, or if there are many."""
-        wanted = _NOT_LETTERS.sub("", text)
-        found = [at for at, letters in self._letters.items() if wanted in letters]
-        found = [at for at in found if self._letters[at] == wanted] or found
+        wanted = _unspaced(text)
+        found = [at for at, unspaced in self._texts.items() if wanted in unspaced]
+        found = [at for at in found if self._texts[at] == wanted] or found
         if not wanted or len(found) > _MOST_PLACES or any(map(self._always_counts, found)):
             return []
         return list(map(self._place, found))
@@ -71,8 +69,8 @@ class Places:
         return line.in_data or line.links_files or at == self._layout.title or phrases.is_revision_line(line.text)
 
     @cached_property
-    def _letters(self) -> dict[int, str]:
-        return {at: _NOT_LETTERS.sub("", line.text) for at, line in enumerate(self._layout.lines) if not line.gone}
+    def _texts(self) -> dict[int, str]:
+        return {at: _unspaced(line.text) for at, line in enumerate(self._layout.lines) if not line.gone}
 
     def _place(self, at: int) -> Place:
         layout, lines = self._layout, self._layout.lines
@@ -117,6 +115,11 @@ class Places:
                 return box, Counter(child.signature for child in parent.children)[box.signature]
             parent = box
         return own, parent.stop - parent.start
+
+
+def _unspaced(text: str) -> str:
+    """Snapshots add spaces and bars of their own."""
+    return text.replace(" ", "").replace("|", "")
 
 
 def _odds(line: Line) -> float:
