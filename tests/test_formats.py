@@ -174,6 +174,7 @@ def test_a_new_scan_under_the_same_stamp_is_a_change():
     ("fields", "counts"),
     [
         ("<category>«Investigating¦Resolved»</category>", True),
+        ("<g:startdate>2026-05-«04¦18»</g:startdate>", True),
         ("<g:price>«29¦19» GBP</g:price>", True),
         ("<description>No water today. Back at «14¦20»:00.</description><g:encoded>No water today.</g:encoded>", True),
         ("<g:comments>«3¦4»</g:comments><guid>«a¦b»</guid>", False),
@@ -183,6 +184,16 @@ def test_a_new_scan_under_the_same_stamp_is_a_change():
 def test_the_fields_of_an_entry(fields, counts):
     feed = f'<rss xmlns:g="urn:g"><channel><item><title>Water</title>{fields}</item></channel></rss>'
     assert is_change(*versions(feed), "application/rss+xml") == counts
+
+
+def test_a_title_may_speak_of_tags():
+    assert "Fix \\<div> & more" in read(
+        "<rss><item><title>Fix &lt;div&gt; &amp;amp; more</title></item></rss>", "text/xml"
+    )
+
+
+def test_json_lines_need_not_be_declared():
+    assert read('{"a":1}\n{"a":2}\n', "application/json") == read('[{"a":1},{"a":2}]', "application/json")
 
 
 def test_a_summary_that_only_begins_the_entry_is_left_out():

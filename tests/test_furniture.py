@@ -42,6 +42,12 @@ STATEMENTS = [
     "<p>Casos confirmados: «1.402¦1.577»</p>",
     "<p>Inscriptions jusqu’au «15¦30» septembre</p>",
     "<p>«Die Fähre fährt wieder.¦Der Anleger ist bis Freitag gesperrt.»</p>",
+    "<div>Heute «geöffnet¦geschlossen»</div>",
+    "<div>«No hay citas¦Pide tu cita aquí»</div>",
+    "<div>Server: «Online¦Offline»</div>",
+    "<div>今日«开放¦闭馆»</div>",
+    "<div>Wassertemperatur: «14¦19» °C</div>",
+    "<div>Join us online: <a href=//meet.example/j/«8812345¦9954321»>Meeting link</a></div>",
     "<p>Get version 5.2.«1¦2» now!</p>",
     "<p>Download our app: <a href=/app-«1¦2».apk>Get the app</a></p>",
     "<p>Page last updated «3¦9» May 2026</p>",
@@ -72,9 +78,9 @@ def test_lines_that_a_rule_picks_out_count():
 
 def test_furniture_within_the_text_is_a_change():
     chance = random.Random(4)
-    for part in FURNITURE[:3] * 3:
+    for part in FURNITURE * 2:
         paragraphs = TEXT.split("<p>")
-        paragraphs[chance.randint(2, 6)] += part
+        paragraphs[chance.randint(1, 7)] += part
         assert is_change(*versions(site(text="<p>".join(paragraphs))))
 
 

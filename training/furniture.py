@@ -12,7 +12,7 @@ from training import trees
 from training.boxes import unname
 from watcher.compare.edits import Edit
 from watcher.compare.furniture import WEIGHTS, lines_that_differ, measures_of
-from watcher.compare.verdict import lines_of_one_only, same_content
+from watcher.compare.verdict import same_content
 from watcher.compare.words import plain_text
 from watcher.config.model import Watch
 from watcher.extract.chrome.places import Place
@@ -22,7 +22,7 @@ from watcher.extract.values import Reading, Source
 
 MEASURES = Edit._fields + Place._fields
 # Beside a step of a history as it was captured.
-UNNAMED_WEIGHT, KNOWN_WEIGHT, PAGE_LINE_WEIGHT = 0.3, 0.5, 0.15
+UNNAMED_WEIGHT, PAGE_LINE_WEIGHT = 0.3, 0.15
 LINES_AT_EACH_END = 8
 
 
@@ -47,25 +47,16 @@ def examples_of_history(path, unnamed):
             readings.append((*read, capture.get("label")))
     for (old, old_text, _), (new, new_text, label) in pairwise(readings):
         differing = lines_that_differ(old_text, new_text)
-        is_known = same_content(old_text, new_text)
-        if label not in ("noise", "changed") or not differing or (is_known and label == "changed"):
+        if label not in ("noise", "changed") or not differing or same_content(old_text, new_text):
             continue
-        # The counters and clocks that the rules know are examples of those that they do not.
-        gone, added = _reworded(old_text, new_text) if is_known else differing
+        gone, added = differing
         sides = (added, gone, new.places), (gone, added, old.places)
         found = [measures_of(line, *side) for side in sides for line in side[0]]
         # One line that always counts explains a real change, and the others may be noise.
         if label == "noise" or all(found):
-            weight = (
-                (UNNAMED_WEIGHT if unnamed else 1) * (KNOWN_WEIGHT if is_known else 1) / max(1, sum(map(len, found)))
-            )
+            weight = (UNNAMED_WEIGHT if unnamed else 1) / max(1, sum(map(len, found)))
             examples += [((*edit, *place), label == "noise", weight) for edit, place in chain(*found)]
     return examples
-
-
-def _reworded(old, new):
-    gone, added = ({plain_text(line): line for line in lines} for lines in lines_of_one_only(old, new))
-    return [[line for text, line in own.items() if text not in other] for own, other in ((gone, added), (added, gone))]
 
 
 def examples_of_page(path):

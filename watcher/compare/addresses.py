@@ -19,10 +19,12 @@ _OPAQUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d]{5,}|\d{9,}|[\da-f-]{36}"
 _WEB_TOKEN = re.compile(r"eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+(?=/[^/?]+\.)")
 # A service that resizes pictures has the file's address as a parameter.
 _PICTURE_FILE = any_of(r"(?:/|%2F|=)((?:(?!%2F)[^/?&=]){1,200}?)(?:\.(?:jpe?g|png|gif|webp|avif|svg|bmp))+(?=$|[?&/#])")
+_PICTURE_NUMBER = any_of(r"[?&]\w*id=\d+")
+_HEXADECIMAL = re.compile(r"(?=.*\d)[\da-f]+")
 _UPLOAD_MONTH = re.compile(r"/20\d\d[/-]\d\d/")
 _BUILD_HASH = re.compile(r"(?<=.)[-_.](?:(?=\d*[a-f])[0-9a-f]{8,}|\d+x\d+)$")
 _NAMES_A_THING = any_of(r"^id$|file|doc|name|path|ver|url|build|release|rev|tag|commit")
-_IDENTIFYING = any_of(f"id$|{_NAMES_A_THING.pattern}")
+_IDENTIFYING = any_of(f"id$|^key$|{_NAMES_A_THING.pattern}")
 _SERVES_FILES = any_of(r"(?:download|file|attachment|doc(?:ument)?|/get|/dl)s?(?:\.\w+)?$")
 _WHENCE = any_of(r"ref | source | src | via | origin | campaign | medium | placement | hl | lang(?:uage)? | locale")
 # So many links, to different places, that change alike are the site's doing and not an editor's.
@@ -57,8 +59,11 @@ def same_targets(old: list[Link], new: list[Link]) -> bool:
 
 def picture_identity(target: str) -> str:
     """Its file's name, after its month if that is its folder. Hosts, sizes and hashes come from how a site is built."""
-    names = _PICTURE_FILE.findall(target)
-    return "".join(_UPLOAD_MONTH.findall(target)) + _BUILD_HASH.sub("", names[-1]) if names else ""
+    if not (names := _PICTURE_FILE.findall(target)):
+        return "".join(_PICTURE_NUMBER.findall(target))
+    # A hash after a name is a build's. After another hash it is the name.
+    name = _BUILD_HASH.sub("", names[-1])
+    return "".join(_UPLOAD_MONTH.findall(target)) + (names[-1] if _HEXADECIMAL.fullmatch(name) else name)
 
 
 def _is_token(name: str, was: str, now: str) -> bool:

@@ -31,7 +31,10 @@ def _ago(unit: str, unspaced_unit: str, others: str) -> re.Pattern[str]:
     after, before = "ago|fa|geleden|atrás|назад", "vor|il y a|hace|há"
     vaguely = "(?:etwa |über |environ |plus d['’e] ?|más de |mais de |cerca de )?"
     return any_of(
-        rf"{span} (?:{after})\b|\b(?:{before}) {vaguely}{span}|(?<![\dの在])\d+ ?(?:{unspaced_unit}) ?{_PAST}|{others}"
+        rf"""
+        {span} (?:{after})\b | \b(?:{before}) {vaguely}{span}(?!\w*(?: d['’]| de\b))
+        | (?<![\dの在])\d+ ?(?:{unspaced_unit}) ?{_PAST} | {others}
+        """
     )
 
 

@@ -1,6 +1,6 @@
 """Changes to a site's furniture that extraction has kept: a banner, a counter, a control that nothing names.
 
-A line must both read like furniture and stand like it. Trees that `training/` makes weigh the two together.
+A line must stand around the content, and read like furniture. Trees that `training/` makes weigh the two together.
 """
 
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from watcher.extract.trees import log_odds
 WEIGHTS = Path(__file__).with_name("furniture.json")
 SURE = 0.5
 # The odds that the words alone must show, since place cannot tell a slogan from a notice in an unknown language.
-_LIKELY_WORDS, _CLEAR_WORDS, _SURE_WORDS = 0.5, 1, 2
+_LIKELY_WORDS, _CLEAR_WORDS = 0.5, 1
 _MOST_LINES, _MOST_LINES_WITH_NOISE = 30, 1000
 PlacesOfPage = Callable[[], Places | None]
 
@@ -26,15 +26,8 @@ def only_furniture(old: str, new: str, old_places: PlacesOfPage, new_places: Pla
         return False
     gone, added = differing
     sides = (added, gone, new_places), (gone, added, old_places)
-    if not all(is_furniture(line, *side) for side in sides for line in side[0]):
-        return False
-    judged = {*gone, *added}
-    if judged and same_but_for(judged, old, new):
-        return True
-    # What is left may be links around the content that keep their words and lead elsewhere.
-    was, now = ([line for line in lines if line not in judged] for lines in lines_of_one_only(old, new))
-    words = {reduced(line).words for line in now[:_MOST_LINES] if is_furniture(line, [line], [line], new_places)}
-    return bool(words) and same_but_for(judged | {line for line in was + now if reduced(line).words in words}, old, new)
+    is_all = all(is_furniture(line, *side) for side in sides for line in side[0])
+    return is_all and bool(gone or added) and same_but_for({*gone, *added}, old, new)
 
 
 def lines_that_differ(old: str, new: str) -> tuple[list[str], list[str]] | None:
@@ -51,8 +44,7 @@ def is_furniture(line: str, lines: list[str], others: list[str], places: PlacesO
     """For one of the `lines` that stand instead of `others`."""
     found = measures_of(line, lines, others, places)
     return bool(found) and all(
-        _words_allow(edit, place, only_links=line in others) and log_odds((*edit, *place), WEIGHTS) > SURE
-        for edit, place in found
+        _words_allow(edit, place) and log_odds((*edit, *place), WEIGHTS) > SURE for edit, place in found
     )
 
 
@@ -62,13 +54,7 @@ def measures_of(line: str, lines: list[str], others: list[str], places: PlacesOf
     return [(edit, place) for place in page.of(text_of(line))] if edit and (page := places()) else []
 
 
-def _words_allow(edit: Edit, place: Place, *, only_links: bool) -> bool:
-    if place.is_within_content:
-        if place.is_notice_or_offer or only_links or not edit.has_words:
-            return False
-        if edit.only_figures:
-            return edit.edit_odds > _SURE_WORDS
-        return edit.change_odds > _SURE_WORDS and not (place.is_paragraph or place.is_item)
+def _words_allow(edit: Edit, place: Place) -> bool:
     if not edit.has_words:
         # A bare figure is known only by its label.
         return place.widget_odds > _CLEAR_WORDS

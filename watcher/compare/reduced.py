@@ -11,7 +11,7 @@ from watcher.compare.passing import without_passing
 _MARKER = re.compile(r"(?:> ?)*( *)(- |\d+\. |#{1,6} )?")
 _LINK = re.compile(r"(?<!\\)(!?)\[((?:\\.|[^\]\\])*)\]\(([^)\s]*)\)")
 # Tags, mirrors or sponsors, one after another.
-_RUN_OF_LINKS = re.compile(rf"{_LINK.pattern}(?:(?: |, | [-·•*/] | \\\| ){_LINK.pattern})+")
+_RUN_OF_LINKS = re.compile(rf"{_LINK.pattern}(?:(?: |, | [·•*] | \\\| ){_LINK.pattern})+")
 _MARKUP = re.compile(r"\\(.)|\|")
 # An empty cell before a full one says which column that one is in.
 _EMPTY_CELL = re.compile(r"(?<=\|) +(?=\|[ |]*[^ |])")

@@ -6,6 +6,7 @@ from collections import Counter
 from watcher.compare.addresses import same_targets
 from watcher.compare.reduced import Line, in_order, joined, reduced, unmarked
 
+_LONGEST_ENTRY = 80
 _PICTURE = re.compile(r"!\[[^\]]*\]")
 _TARGET = re.compile(r"\]\([^)\s]*\)")
 _WORD_AND_NEXT = re.compile(r"(?<![^\W\d_])(?=([^\W\d_]{4,}(?: [^\W\d_]+)?|[^\W\d_]+ [^\W\d_]{4,}))")
@@ -22,8 +23,7 @@ def same_content(old: str, new: str) -> bool:
     before, after = ([reduced(line) for line in text.split("\n")] for text in _where_they_differ(old, new))
     if joined(before) != joined(after) and joined(in_order(before)) != joined(in_order(after)):
         return False
-    if _unlinked(before) & {line.words for line in after if line.is_all_links} - _unlinked(after):
-        # What was announced, such as "Results 2026", is now there.
+    if _gains_a_link(before, after):
         return False
     return same_targets(*([link for line in lines for link in line.links] for lines in (before, after)))
 
@@ -56,8 +56,15 @@ def same_but_for(lines: set[str], old: str, new: str) -> bool:
     return same_content(*("\n".join(line for line in text.split("\n") if line not in lines) for text in (old, new)))
 
 
-def _unlinked(lines: list[Line]) -> set[str]:
-    return {line.words for line in lines if not (line.links or line.marker.startswith("#"))}
+def _gains_a_link(before: list[Line], after: list[Line]) -> bool:
+    """What a short line has promised, such as minutes or a day to book, is now there."""
+    was, now = (Counter(line.words for line in lines for _ in _pages_linked(line)) for lines in (before, after))
+    return not (now - was).keys().isdisjoint(line.words for line in before)
+
+
+def _pages_linked(line: Line) -> list[str]:
+    is_entry = len(line.words) < _LONGEST_ENTRY and not line.marker.startswith("#")
+    return [target for label, target in line.links if is_entry and label[:1] != "!" and target.startswith("http")]
 
 
 def lines_of_one_only(old: str, new: str) -> tuple[list[str], list[str]]:

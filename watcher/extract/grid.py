@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from turbohtml import Element
 
+_SECTIONS = "thead, tbody, tfoot"
 _WIDEST_SPAN = 50
 _LONGEST_REPEATED = 80
 
@@ -12,18 +13,24 @@ def grid_of(rows: list[list[Element]], text_of: Callable[[Element], str]) -> Ite
     """A short cell that spans rows is repeated in each, so that a row makes sense by itself in a diff."""
     # By column: the last row that a cell from above reaches, and its text.
     hanging: dict[int, tuple[int, str]] = {}
+    section = None
     for at, row in enumerate(rows):
         cells: list[str] = []
-        for cell in (*row, None):
+        # A cell reaches no further than its table's head or body.
+        if hanging and row and row[0].closest(_SECTIONS) != section:
+            hanging.clear()
+        for cell in row:
             while hanging and (above := hanging.get(len(cells))) and above[0] >= at:
                 cells.append(above[1])
-            if cell is None:
-                break
             texts = [text_of(cell), *[""] * (min(_span(cell, "colspan"), _WIDEST_SPAN) - 1)]
             if (height := _span(cell, "rowspan")) > 1:
+                section = cell.closest(_SECTIONS)
                 for column, text in zip(range(len(cells), _WIDEST_SPAN), texts, strict=False):
                     hanging[column] = at + height - 1, text if len(text) <= _LONGEST_REPEATED else ""
             cells += texts
+        for column, (last, text) in sorted(hanging.items()):
+            if last >= at and column >= len(cells):
+                cells += [*[""] * (column - len(cells)), text]
         yield cells
 
 

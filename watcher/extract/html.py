@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import count
 
 from turbohtml import Element, Node, Text
 
@@ -22,6 +23,7 @@ _UNSEEN = frozenset("head script style template svg datalist noembed noframes rp
 _STRUCK_TAGS = ("del", "s", "strike")
 _STRUCK_STYLE = re.compile(r"text-decoration[^;]*line-through")
 _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".webp")
+_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _LIST_ITEM = re.compile(r"- |\d+\. ")
 # Deeper lists and quotations are written flat.
 _DEEPEST = 8
@@ -88,7 +90,7 @@ class _Writer:
                     pieces.append(f" {node.attr('value') or ''} ")
             elif tag not in _UNSEEN:
                 # Run together, $19<sup>99</sup> would be another number.
-                if tag == "sup" and pieces and pieces[-1][-1:].isdecimal() and node.text[:1].isdecimal():
+                if tag == "sup" and pieces and pieces[-1][-1:].isdecimal() and node.text.lstrip("-−+")[:1].isdecimal():
                     pieces.append("^")
                 self.write(node)
 
@@ -144,6 +146,8 @@ class _Writer:
         # Every item has the first one's number, so that an insertion changes one line.
         start = element.attr("start") or ""
         marker = "- " if element.tag != "ol" else f"{start if re.fullmatch('[0-9]{1,2}', start) else 1}. "
+        # A longer marker would need a deeper indent, so such numbers are written as text.
+        numbers = count(int(start)) if element.tag == "ol" and re.fullmatch("[0-9]{3,9}", start) else None
         items: list[str] = []
         for child in children:
             if type(child) is Text and child.data.isspace():
@@ -156,7 +160,7 @@ class _Writer:
             elif blocks and _LIST_ITEM.match(blocks[0]):
                 items += [f"    {_indented(block)}" if items else block for block in blocks]
             elif blocks:
-                items.append(marker + _indented("\n".join(blocks)))
+                items.append((f"- {next(numbers)}\\. " if numbers else marker) + _indented("\n".join(blocks)))
         self.blocks.append("\n".join(items))
 
     def _write_table(self, table: Element) -> bool:
@@ -196,7 +200,7 @@ class _Writer:
             return
         width = image.attr("width") or ""
         is_icon = width.isdecimal() and len(width) < 3 and int(width) <= _ICON_PIXELS
-        target = self.links.resolve(image.attr("data-src") or image.attr("src") or "")
+        target = self.links.resolve(next(filter(None, map(image.attr, _SOURCES)), ""))
         if target and (self.on_one_line or not is_icon):
             self.run.image(description, target)
 

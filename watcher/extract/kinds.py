@@ -67,7 +67,8 @@ class Content:
 
     @property
     def is_json_lines(self) -> bool:
-        return self._declared.endswith(("ndjson", "jsonl", "jsonlines"))
+        first, _, rest = self.text.strip().partition("\n")
+        return self._declared.endswith(("ndjson", "jsonl", "jsonlines")) or (bool(rest) and _is_json(first))
 
     def _kind(self) -> Kind:
         declared, start = self._declared, self.body[:2048]

@@ -1,6 +1,7 @@
 """Spells out what a page says without words: icons, ticks, greyed buttons, struck rows and embedded files."""
 
 import re
+from collections.abc import Callable
 
 from turbohtml import Element, Text
 
@@ -8,51 +9,112 @@ from watcher.extract.chrome import phrases
 from watcher.extract.html import BLOCKS
 from watcher.extract.links import file_name
 
-_STRUCK = "[style*=line-through], .line-through, .text-decoration-line-through, .strikethrough"
-_ICON_NAME = re.compile(r"(?:fa|bi|mdi|icon|lucide|glyphicon)-(?:(check|tick|ok)|times|x|xmark|cross)\b")
+_ICON_NAME = re.compile(
+    r"(?:fa|bi|mdi|icon|lucide|glyphicon)-(?:(check|tick|ok)\b|(?:times|x|xmark|cross)(?!-?[^-\sc]))"
+)
+_SIZE = re.compile(r"\d\d(?:[.,]5)?|X{0,2}[SML]")
+_FIGURE = re.compile(r"\d[\d.,]{0,12} ?%?")
+_NOT_DIGITS = re.compile(r"\D")
 _LONGEST_LABEL = 30
 
 
 def spell_out_signs(root: Element) -> None:
-    for element in root.select(f"{_STRUCK}, [disabled], iframe, embed, object"):
-        if element.matches(_STRUCK):
-            _strike(element)
-        elif element.tag in ("iframe", "embed", "object"):
-            _link_file(element)
-        elif element.attr("type") == "checkbox":
-            element.insert_after(Text("☑ " if "checked" in element.attrs else "☐ "))
-        elif element.tag in ("button", "option") and _offers_something(element):
-            element.append(Text(" (disabled)"))
-    for item in root.select("td, li"):
-        if icon := item.select_one(":scope > :is(svg, i, img), :scope > :is(span, div):not(:has(a, button))"):
-            _name_icon(icon.select_one("svg, i, img") or icon, item)
+    for element in root.select(_ANY_SIGN):
+        # One that lay inside an earlier sign has gone with it.
+        if element.parent:
+            for selector, spell_out in _SIGNS.items():
+                if element.matches(selector) and spell_out(element):
+                    break
 
 
-def _strike(element: Element) -> None:
-    for text in [node for node in element.descendants if isinstance(node, Text) and node.data.strip()]:
-        if element.tag in BLOCKS or "line-through" not in (element.attr("style") or ""):
+def _strike(element: Element) -> bool:
+    if element.tag in BLOCKS or "line-through" not in (element.attr("style") or ""):
+        for text in [node for node in element.descendants if isinstance(node, Text) and node.data.strip()]:
             text.wrap(Element("s"))
+    return True
 
 
-def _link_file(frame: Element) -> None:
-    address = frame.attr("src") or frame.attr("data") or ""
-    if name := file_name(address):
-        frame.replace_with(Element("p", children=[Element("a", {"href": address}, children=[Text(name)])]))
+def _link_file(holder: Element) -> bool:
+    source = holder.select_one("source") or holder
+    address = source.attr("src") or source.attr("data") or ""
+    name = address.partition("?")[0].rpartition("/")[2] if holder.tag == "audio" else file_name(address)
+    if name:
+        holder.replace_with(Element("p", children=[Element("a", {"href": address}, children=[Text(name)])]))
+    return bool(name)
 
 
-def _offers_something(control: Element) -> bool:
-    return bool(phrases.AVAILABILITY.search(control.text))
+def _show_field(field: Element) -> bool:
+    if field.attr("type") == "checkbox":
+        field.insert_after(Text("☑ " if "checked" in field.attrs else "☐ "))
+    elif _FIGURE.fullmatch(value := field.attr("value") or "") and field.attr("type") in (None, "text", "number"):
+        field.insert_after(Text(f" {value} "))
+    return True
 
 
-def _name_icon(icon: Element, item: Element) -> None:
-    """One that fills a cell is its value. Beside words it is an ornament, unless it tells a state."""
-    title = icon.select_one("title")
-    if icon.text.strip() and not title:
-        return
+def _mark_disabled(control: Element) -> bool:
+    if phrases.AVAILABILITY.search(text := control.text.strip()) or _SIZE.fullmatch(text):
+        control.append(Text(" (disabled)"))
+    return True
+
+
+def _drop_second_price(copy: Element) -> bool:
+    """Shops give a price once for screen readers, and once more in pieces."""
+    first, digits = copy.previous_sibling, _NOT_DIGITS.sub("", copy.text)
+    if is_copy := bool(
+        first and digits and phrases.PRICE.search(first.text) and _NOT_DIGITS.sub("", first.text) == digits
+    ):
+        copy.clear()
+    return is_copy
+
+
+def _part_cell(cell: Element) -> bool:
+    cell.append(Text(" "))
+    return True
+
+
+def _join_formula(formula: Element) -> bool:
+    if first := formula.select_one(":scope > *"):
+        first.insert_after(Text("/" if formula.tag == "mfrac" else "^"))
+        formula.append(Text(" "))
+    return True
+
+
+def _name_state_of_cell(cell: Element) -> bool:
+    if phrases.STATE.fullmatch(state := cell.attr("title") or "") and state.lower() not in cell.text.lower():
+        cell.append(Text(f" ({state})"))
+    return True
+
+
+def _name_icon(icon: Element) -> bool:
+    """One that fills a cell is its value. Beside words it is an ornament, unless it tells a state or says no."""
+    title = icon.select_one("title") if icon.tag == "svg" else None
     label = title.text if title else icon.attr("aria-label") or icon.attr("title") or icon.attr("alt") or ""
-    fills_cell = item.tag == "td" and item.text.strip() == icon.text.strip()
-    if fills_cell and not label and (named := _ICON_NAME.search(icon.attr("class") or "")):
+    named = None if label else _ICON_NAME.search(icon.attr("class") or "")
+    if len(label) > _LONGEST_LABEL or not (label or named) or icon.closest("button"):
+        return False
+    item = icon.closest("td, li")
+    fills_cell = item is not None and item.tag == "td" and item.text.strip() == icon.text.strip()
+    if named:
         label = "✓" if named[1] else "✗"
-    is_value = fills_cell and icon.tag != "img" and 0 < len(label) <= _LONGEST_LABEL
-    if is_value or ((item.tag, icon.tag) != ("td", "img") and phrases.STATE.fullmatch(label.strip())):
+    if fills_cell or (item and label == "✗"):
+        # A picture in a cell is kept as a picture.
+        is_said = icon.tag != "img" and not icon.closest("a")
+    else:
+        is_said = bool(phrases.STATE.fullmatch(label.strip()))
+    if is_said:
         icon.replace_with(Text(f" {label} "))
+    return is_said
+
+
+_SIGNS: dict[str, Callable[[Element], bool]] = {
+    "[style*=line-through], .line-through, .text-decoration-line-through, .strikethrough": _strike,
+    "iframe, embed, object, audio[controls]": _link_file,
+    "input[disabled], input[readonly]": _show_field,
+    ":is(button, option, a):is([disabled], [aria-disabled=true])": _mark_disabled,
+    "span + span[aria-hidden=true]:has(span)": _drop_second_price,
+    "span:is([role=cell], [role=gridcell], [role=columnheader])": _part_cell,
+    "mfrac, msup": _join_formula,
+    "td[title]": _name_state_of_cell,
+    ":is(td, li) :is(svg, i), :is(span, i):is([title], [aria-label]):empty, img[alt]": _name_icon,
+}
+_ANY_SIGN = ", ".join(_SIGNS)

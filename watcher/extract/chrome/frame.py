@@ -11,11 +11,14 @@ from watcher.extract.chrome.menus import explained_menu
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import FIGURE, VERSION
 from watcher.extract.chrome.outline import ENOUGH_TEXT
+from watcher.extract.phrasing import furniture_odds
 from watcher.extract.wordlists import any_of
 
 _MENU_SIZE = 25
 _SCRAP_ABOVE, _SCRAP_BELOW = 30, 100
 _MOST_SCRAPS, _LONGEST_BAR = 300, 200
+# Below these odds of being furniture, a temperature is the page's own, such as the water's.
+_A_READING = -1
 _LAST_LINES = 300
 _DATE = re.compile(r"\D{0,20}(?:\d\d?\D{1,16}(?:\d\d?\D{1,2})?\d{4}|\d{4}\D\d\d?\D\d\d?)[^.]{0,16}")
 # To the second, or a row of them.
@@ -96,7 +99,9 @@ def _widgets(layout: Layout) -> Iterator[Finding]:
 
 
 def _may_be_weather(line: Line) -> bool:
-    return _shows_temperature([line]) or not (line.has_digits or line.is_heading or line.size >= 15)
+    if _shows_temperature([line]):
+        return furniture_odds(line.text) > _A_READING
+    return not (line.has_digits or line.is_heading or line.size >= 15)
 
 
 def _shows_temperature(lines: list[Line]) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from turbohtml import Element, Text
 
+from watcher.extract.chrome.news import NOTICES
 from watcher.extract.chrome.outline import FIELDS, length
 from watcher.extract.chrome.phrases import PRICE
 from watcher.extract.values import LeftOut
@@ -30,7 +31,12 @@ def remove_unseen(body: Element) -> list[LeftOut]:
     body.remove("svg, template, video, audio, datalist, noembed")
     # Some sites put their whole text in <noscript>.
     unseen = [each for each in body.select(f"noscript, {_ANNOUNCERS}") if length(each) < 400]
-    unseen += filter(_is_hidden_for_good, body.select(_MAYBE_HIDDEN))
+    for element in filter(_is_hidden, body.select(_MAYBE_HIDDEN)):
+        if _is_hidden_for_good(element):
+            unseen.append(element)
+        elif element.matches(NOTICES) and (words := element.select_one("p")) and words.text.strip():
+            # Some sites keep their closure notice ready, and only show it.
+            words.append(Text(" (hidden)"))
     left_out = []
     for each in unseen:
         left_out.append(LeftOut("hidden", each.text))
@@ -38,14 +44,20 @@ def remove_unseen(body: Element) -> list[LeftOut]:
     return left_out
 
 
+def _is_hidden(element: Element) -> bool:
+    classes, style = element.attr("class") or "", element.attr("style") or ""
+    by_class = not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_ON_SOME_SCREENS.search(classes)
+    return by_class or "hidden" in element.attrs or bool(_HIDING_STYLE.search(style)) or _is_off_screen(element)
+
+
+def _is_off_screen(element: Element) -> bool:
+    return bool(_OFF_SCREEN.search(element.attr("style") or "")) and not element.select_one("p, li, tr")
+
+
 def _is_hidden_for_good(element: Element) -> bool:
     """A form, or a short message that waits for a script to show it."""
-    if _OFF_SCREEN.search(element.attr("style") or "") and not element.select_one("p, li, tr"):
+    if _is_off_screen(element):
         return True
-    classes = element.attr("class") or ""
-    by_class = not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWN_ON_SOME_SCREENS.search(classes)
-    if not (by_class or "hidden" in element.attrs or _HIDING_STYLE.search(element.attr("style") or "")):
-        return False
     if element.select_one(FIELDS):
         return length(element) < 1000 and not element.select_one("h1, table")
     if length(element) > 100 or element.tag in ("tr", "dd") or element.select_one("tr, li, p"):
@@ -57,5 +69,5 @@ def _is_hidden_for_good(element: Element) -> bool:
     if opener and opener.matches(_OPENS_A_SECTION):
         return False
     parent = element.parent
-    names = [classes, element.attr("id"), element.attr("role"), isinstance(parent, Element) and parent.attr("class")]
+    names = [*map(element.attr, ("class", "id", "role")), isinstance(parent, Element) and parent.attr("class")]
     return not any(name and _FOLDED.search(name) for name in names)

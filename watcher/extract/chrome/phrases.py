@@ -35,7 +35,8 @@ AVAILABILITY = any_of(
     sold out | stock | available | add to (?:cart|bag|basket) | buy now | pre-?order | coming soon | notify me
     | (?:get|buy|book) tickets | ^not (?:yet )?on sale | (?:apply|register|enroll?|book) now
     | registration (?:opens|is|full) | filled | (?:course|class|event) (?:is )?full | (?:places?|seats?|spots?) left
-    | wait ?list | fully booked | closed | download | ausverkauft | ausgebucht | verfügbar | warenkorb | épuisé
+    | \(disabled\)$ | wait ?list | fully booked | closed | download | ausverkauft | ausgebucht | verfügbar
+    | warenkorb | épuisé
     | complet$ | disponib | panier | agotado | carrito | esaurito | carrello | esgotado | uitverkocht | winkelwagen
     | наличии | корзину | 売り切れ | 在庫 | カート | 售罄 | 缺货 | 购物车 | 품절 | [$€£¥₹] ?\d | \d ?[$€£¥₹]
     """
@@ -44,8 +45,8 @@ PRICE = any_of(r"[$€£¥₹] ?[1-9]|[1-9]\d* ?[$€£¥₹]")
 # The whole label of a status light.
 STATE = any_of(
     r"""
-    (?:not |un)?(?:available|included|supported) | yes | no | open(?:ed)? | closed | on hold | operational
-    | degraded.{0,12}
+    (?:not |un)?(?:available|included|supported) | yes | no | sold | booked | open(?:ed)? | closed | on hold
+    | operational | degraded.{0,12}
     | (?:partial |major )?outage | (?:under )?maintenance | delayed | cancell?ed | ja | nein
     | geöffnet | geschlossen | oui | non | ouverte? | fermée? | sí | abiert[oa] | cerrad[oa] | apert[oa] | chius[oa]
     """
@@ -102,7 +103,8 @@ PROMOTION = any_of(
     \d ?% (?:off|discount|rabatt|de (?:réduction|descuento)) | \b(?:save (?:up to )?[$€£\d]|half (?:off|price)
     |black friday|cyber monday|(?:flash|spring|summer|winter|holiday) sale|(?:use|promo) code|free (?:shipping|trial
     |credits)|in (?:free )?credits|webinar|introducing|announcing|raise[sd] (?:[$€£]|an? |our )|series [a-f]\b
-    |we['’]re hiring|product hunt|join us (?:at|for|on|in)|(?:is|are) (?:now )?(?:here|live)\b|just (?:launched|dropped)
+    |we['’]re hiring|product hunt|join us (?:at|for|on|in)\b|(?:is|are) (?:now )?(?:here|live)\b|just (?:launched
+    |dropped)
     |(?:try|get) it (?:now|free|today)|save your (?:seat|spot)|get (?:your )?tickets|read the (?:story|blog|report))
     | ^(?:meet (?!the |with )|🎉|🚀|✨|🔥)
     """

@@ -46,10 +46,6 @@ class Place(NamedTuple):
     odds_before: float
     odds_after: float
 
-    @property
-    def is_within_content(self) -> bool:
-        return self.side_of_main > 0 or (not self.side_of_core and self.lines_from_title >= 0)
-
 
 class Places:
     def __init__(self, layout: Layout) -> None:
@@ -65,8 +61,12 @@ class Places:
         return list(map(self._place, found))
 
     def _always_counts(self, at: int) -> bool:
-        line = self._layout.lines[at]
-        return line.in_data or line.links_files or at == self._layout.title or phrases.is_revision_line(line.text)
+        layout, line = self._layout, self._layout.lines[at]
+        if line.in_data or line.links_files or at == layout.title or phrases.is_revision_line(line.text):
+            return True
+        # A page without a menu or a footer has no furniture, and words alone cannot find it within the content.
+        is_in_core = max(layout.core.start, layout.title or 0) <= at < layout.core.stop and line.layout_odds <= 0
+        return is_in_core or layout.side_of_main(line) > 0 or not layout.outline.left_out
 
     @cached_property
     def _texts(self) -> dict[int, str]:

@@ -205,7 +205,12 @@ class Suspect:
             return bool(phrases.INVITATION.fullmatch(text)) and not links_files(element)
         opens_section = element.attr("aria-expanded") is not None and not element.attr("aria-haspopup")
         is_label = element.attr("role") == "tab" or text.endswith("?") or (opens_section and self.size > 15)
-        return not (is_label or _YEAR_OR_TIME.search(text) or (self.size > 15 and _COUNT.search(text)))
+        return not (
+            is_label
+            or _YEAR_OR_TIME.search(text)
+            or phrases.DAY.search(text)
+            or (self.size > 15 and _COUNT.search(text))
+        )
 
     @cached_property
     def prose(self) -> int:

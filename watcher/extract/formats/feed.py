@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from html import unescape
 from urllib.parse import unquote
 
 import turbohtml
@@ -16,14 +17,16 @@ from watcher.extract.wordlists import any_of
 
 ENTRIES = ("item", "entry")
 _DATES = ("published", "pubDate", "date", "updated")
-_MARKUP = re.compile(r"</\w+>|<(?:br|img|p)\b[^>]*>|&#?\w+;")
+_TAG, _ENTITY = re.compile(r"</\w+>|<(?:br|img|p)\b[^>]*>"), re.compile(r"&#?\w+;")
+_MARKUP = re.compile(f"{_TAG.pattern}|{_ENTITY.pattern}")
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.).*")
 _NOT_LETTERS = re.compile(r"\]\([^)]*\)|[\W_]+")
 _LONGEST_DETAIL = 200
 # What is shown already, names the entry, dates the build or counts the audience.
 _NO_DETAIL = any_of(
     r"""
-    title | link | summary | description | encoded | content | \w*date\w* | published | edited | modified | guid
+    title | link | summary | description | encoded | content | (?:pub|last\w*|up)?dated? | published | edited
+    | modified | guid
     | (?:post-|video|channel)?id | creator | author | comments | total | \w*count | views | likes | points | score
     | seeders | leechers | \w*traffic
     """
@@ -110,7 +113,12 @@ def _field(parent: Element, *names: str) -> Element | None:
 
 def _plain(field: Element | None) -> str:
     text = field.text if field else ""
-    return markdown.tidy(turbohtml.parse(text).text if _MARKUP.search(text) else text)
+    # A title may speak of a <div> without being markup.
+    return markdown.tidy(turbohtml.parse(text).text if _TAG.search(text) else _ENTITY.sub(_character, text))
+
+
+def _character(entity: re.Match[str]) -> str:
+    return unescape(entity[0])
 
 
 def _date(entry: Element) -> datetime | None:
