@@ -29,7 +29,7 @@ _SERVES_FILES = any_of(r"(?:download|file|attachment|doc(?:ument)?|/get|/dl)s?(?
 _WHENCE = any_of(r"ref | source | src | via | origin | campaign | medium | placement | hl | lang(?:uage)? | locale")
 # So many links, to different places, that change alike are the site's doing and not an editor's.
 _MANY = 3
-_SHORTEST_TOKEN = 20
+_SHORTEST_TOKEN = 16
 
 
 class _Address(NamedTuple):

@@ -10,7 +10,7 @@ _WITH_SECONDS = re.compile(r"(?<![\d:])\d{1,2}:\d\d:\d\d(?![\d:])")
 # With a one-digit hour and no date or zone, it is how long something took.
 _DURATION = re.compile(r"\D*\d:\d\d:\d\d(?:\.\d+)?")
 # A time that someone has set, which a clock seldom shows.
-_APPOINTED = re.compile(r"\d:(?:\d[05]:00|59:59)(?!\d)")
+APPOINTED = re.compile(r"\d:(?:\d[05]:00|59:59)(?!\d)")
 _SAYS_NOW = any_of(
     r"""
     \b(?:(?:current|server|system|(?<![,(])(?<!, )local) (?:date|time)(?: and time)?(?=:| is|\W*$|\W+\d)|today is
@@ -59,7 +59,7 @@ def without_named_moments(line: str) -> str:
 
 def without_bare_clock(line: str) -> str:
     """A moment is a clock if the line gives it to the second and says nothing else."""
-    if _WITH_SECONDS.search(line) and not (_DURATION.fullmatch(line) or _APPOINTED.search(line)):
+    if _WITH_SECONDS.search(line) and not (_DURATION.fullmatch(line) or APPOINTED.search(line)):
         rest = _MOMENT.sub(lambda each: "" if _WITH_SECONDS.search(each[0]) else each[0], line)
         if _ONLY_A_LABEL.fullmatch(rest):
             return rest + "~"

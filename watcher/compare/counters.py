@@ -39,7 +39,7 @@ _SENTENCE = any_of(
     | (?<![\d.,]){_COUNT} ?(?:人目の訪問者|位访[客问])
     """
 )
-_ROUND = re.compile(r"(?:[1-9][,. ]?5?0(?:[,. ]?0)+|[1-9]5?0+[kK])(?![,. :]?\d|[kKM])")
+_ROUND = re.compile(r"(?:[1-9][,. ]?5?0(?:[,. ]?0)+|[1-9]5?0+[kK]|\d{1,3}(?:[,. ]?000)+)(?![,. :]?\d|[kKM])")
 _STATES_AN_AMOUNT = any_of(
     r"""
     \b(?:up to|at (?:least|most)|(?:min|max)(?:imum)?|limit\w*|requir\w+|includ\w+|than|sold|bought|purchased|acquired

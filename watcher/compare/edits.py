@@ -4,6 +4,7 @@ import re
 from statistics import fmean
 from typing import NamedTuple
 
+from watcher.compare.clocks import APPOINTED
 from watcher.compare.counters import is_round
 from watcher.compare.words import plain_text
 from watcher.extract.chrome import phrases
@@ -12,6 +13,8 @@ from watcher.extract.phrasing import FIGURE, MARK, furniture_odds
 # The odds at which words alone settle it.
 _PLAIN_STATEMENT, _PLAIN_FIGURE = -2.5, -2
 _LONGEST = 250
+_WORDS_OF_A_MOMENT = 4
+_MOMENT = re.compile(r"\d[:h]\d\d|\d月 ?\d|(?<!\d)\d\d?\.? [^\W\d]{3,9}\W*$")
 # Unlike 0.084 s, 1.2K or 1.204.331.
 _RELEASE = re.compile(r"(?<![\d.$€£])[1-9]?\d\.\d\d?(?:\.\d\d?)?(?![\d.]?\d| ?[kKM%s]\b)")
 
@@ -25,6 +28,7 @@ class Edit(NamedTuple):
     # Of all the lines that differ.
     change_odds: float
     only_figures: bool
+    only_a_moment: bool
     has_words: bool
     line_size: int
     lines_changed: int
@@ -34,7 +38,7 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
     """For one of the `lines` that stand instead of `others`. `None` if its words show that it is no furniture."""
     text, other_texts = text_of(line), list(map(text_of, others))
     is_release = set(_RELEASE.findall(text)) - set(_RELEASE.findall(" ".join(other_texts)))
-    if len(text) > _LONGEST or "~~" in line or is_release or phrases.WARNING.search(text):
+    if len(text) > _LONGEST or "~~" in line or is_release or phrases.WARNING.search(text) or APPOINTED.search(text):
         return None
     if (line_odds := furniture_odds(text)) < _PLAIN_STATEMENT:
         return None
@@ -48,6 +52,7 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
         edit_odds=edit_odds,
         change_odds=fmean(furniture_odds(each[:_LONGEST]) for each in [*map(text_of, lines), *other_texts]),
         only_figures=bool(figures),
+        only_a_moment=_is_a_moment(text, other_texts),
         has_words=any(map(str.isalpha, text)),
         line_size=len(text),
         lines_changed=max(len(lines), len(others)),
@@ -65,6 +70,13 @@ def _edited_figures(text: str, others: list[str]) -> list[re.Match[str]]:
     return [
         figure for figure, other in zip(FIGURE.finditer(text), FIGURE.findall(twin), strict=True) if figure[0] != other
     ]
+
+
+def _is_a_moment(text: str, others: list[str]) -> bool:
+    """Whether no more differs than a time, or a date with the names of its day and month."""
+    own = _own_words(text, others)
+    is_dated = bool(_MOMENT.search(text) or phrases.DAY.search(text))
+    return is_dated and bool(others and FIGURE.search(own)) and len(own.split()) <= _WORDS_OF_A_MOMENT
 
 
 def _own_words(text: str, others: list[str]) -> str:

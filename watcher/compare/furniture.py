@@ -1,6 +1,6 @@
 """Changes to a site's furniture that extraction has kept: a banner, a counter, a control that nothing names.
 
-A line must stand around the content, and read like furniture. Trees that `training/` makes weigh the two together.
+A line must both read like furniture and stand like it. Trees that `training/` makes weigh the two together.
 """
 
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from watcher.extract.trees import log_odds
 WEIGHTS = Path(__file__).with_name("furniture.json")
 SURE = 0.5
 # The odds that the words alone must show, since place cannot tell a slogan from a notice in an unknown language.
-_LIKELY_WORDS, _CLEAR_WORDS = 0.5, 1
+_LIKELY, _CLEAR, _PLAIN_COUNTER, _PLAIN_CONTROL = 0.5, 1, 3, 4
 _MOST_LINES, _MOST_LINES_WITH_NOISE = 30, 1000
 PlacesOfPage = Callable[[], Places | None]
 
@@ -55,10 +55,22 @@ def measures_of(line: str, lines: list[str], others: list[str], places: PlacesOf
 
 
 def _words_allow(edit: Edit, place: Place) -> bool:
+    if place.is_within_content:
+        return edit.has_words and not place.is_notice_or_offer and _is_plainly_furniture(edit, place)
+    if edit.only_a_moment and place.is_above_content and not place.is_notice_or_offer:
+        # Today's date has no telling words.
+        return edit.change_odds > -_CLEAR
     if not edit.has_words:
         # A bare figure is known only by its label.
-        return place.widget_odds > _CLEAR_WORDS
+        return place.widget_odds > _CLEAR
     if edit.only_figures or place.is_notice_or_offer:
         # Promotions pose as notices, and name prices.
-        return (edit.edit_odds if edit.only_figures else edit.change_odds) > _CLEAR_WORDS
-    return max(edit.change_odds, place.widget_odds) > _LIKELY_WORDS
+        return (edit.edit_odds if edit.only_figures else edit.change_odds) > _CLEAR
+    return max(edit.change_odds, place.widget_odds) > _LIKELY
+
+
+def _is_plainly_furniture(edit: Edit, place: Place) -> bool:
+    """Within the content, only a counter or a clock is, or a control that is no paragraph or item."""
+    if edit.only_figures:
+        return min(edit.edit_odds, edit.change_odds) > _PLAIN_COUNTER
+    return edit.change_odds > _PLAIN_CONTROL and not (place.is_paragraph or place.is_item)

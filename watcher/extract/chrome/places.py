@@ -25,6 +25,8 @@ class Place(NamedTuple):
     is_paragraph: bool
     is_item: bool
     is_notice_or_offer: bool
+    is_within_content: bool
+    is_above_content: bool
     side_of_core: int
     side_of_main: int
     lines_from_title: int
@@ -62,9 +64,11 @@ class Places:
 
     def _always_counts(self, at: int) -> bool:
         layout, line = self._layout, self._layout.lines[at]
-        if line.in_data or line.links_files or at == layout.title or phrases.is_revision_line(line.text):
-            return True
-        # A page without a menu or a footer has no furniture, and words alone cannot find it within the content.
+        return line.in_data or line.links_files or at == layout.title or phrases.is_revision_line(line.text)
+
+    def _is_within_content(self, at: int) -> bool:
+        """All of a page is, if it has no menu or footer."""
+        layout, line = self._layout, self._layout.lines[at]
         is_in_core = max(layout.core.start, layout.title or 0) <= at < layout.core.stop and line.layout_odds <= 0
         return is_in_core or layout.side_of_main(line) > 0 or not layout.outline.left_out
 
@@ -85,6 +89,8 @@ class Places:
             is_paragraph=line.block.tag == "p",
             is_item=line.block.closest("li, td, dd") is not None,
             is_notice_or_offer=layout.is_data_or_notice(line) or bool(phrases.AVAILABILITY.search(line.text)),
+            is_within_content=self._is_within_content(at),
+            is_above_content=at < max(layout.core.start, layout.title or 0),
             side_of_core=layout.side_of(own),
             side_of_main=layout.side_of_main(line),
             lines_from_title=1000 if layout.title is None else at - layout.title,

@@ -1,5 +1,6 @@
 """Chrome that the markup does not name, known by its wording and by its place before or after the content."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from watcher.extract.chrome.news import NOTICES
 from watcher.extract.chrome.outline import ENOUGH_TEXT, HEADINGS, Outline, length, prose
 
 _LONGEST_SECTION = 300
+_LINES_OF_A_CARD = 4
 
 
 def remove_anchor_signs(body: Element) -> None:
@@ -41,6 +43,7 @@ def _opening(lines: list[Line], outline: Outline) -> Iterator[Finding]:
     title = title_at(lines, outline)
     opening: list[Line] = []
     passed = 0
+    spans = Counter(line.links[0] for line in lines[: title or _LONGEST_SECTION] if line.links)
     for at, line in enumerate(lines[:title]):
         if title is None:
             is_menu = line.is_all_links and line.linked <= 18 * len(line.links) and not line.has_digits
@@ -51,6 +54,7 @@ def _opening(lines: list[Line], outline: Outline) -> Iterator[Finding]:
             # A trail of breadcrumbs may have long links. One by itself is a headline.
             is_trail = line.is_all_links and len(line.links) > 1 and not line.is_heading and len(opening) < 2
             is_menu = line.is_menu_like or is_trail
+        is_menu = is_menu and spans[line.links[0]] < _LINES_OF_A_CARD
         if is_menu and not (line.in_data or line.is_among(outline.told) or line.block.closest(NOTICES)):
             opening.append(line)
         elif (
