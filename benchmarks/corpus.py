@@ -77,10 +77,14 @@ def write_watches(archive, urls):
 
 def run_watcher(archive, *names, now=None):
     """The outcomes of one `watcher run`, by id. Mail goes to the outbox."""
+    return {watch["id"]: watch["outcome"] for watch in watches_from(archive, "run", *names, now=now)}
+
+
+def watches_from(archive, *arguments, now=None):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("WATCHER_")}
-    command = [sys.executable, "-m", "watcher", "-C", archive, "run", "--json", *names]
+    command = [sys.executable, "-m", "watcher", "-C", archive, *arguments, "--json"]
     done = subprocess.run(command, env=environment | {"WATCHER_NOW": now or ""}, stdout=subprocess.PIPE, check=True)
-    return {watch["id"]: watch["outcome"] for watch in json.loads(done.stdout)["watches"]}
+    return json.loads(done.stdout)["watches"]
 
 
 def content(archive, name):

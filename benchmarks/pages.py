@@ -24,17 +24,28 @@ def errors_of(labels, html, snapshot):
             yield "leak", snippet, text in snapshot
 
 
-def main():
-    arguments = parse_arguments(__doc__)
+def labelled_pages(arguments):
     pages = {path.stem: json.loads(path.read_text()) for path in sorted(arguments.corpus.glob("*.json"))}
-    names = [name for name, labels in pages.items() if in_part(labels["url"], arguments.part)]
-    total, wrong, failed = Counter(), Counter(), 0
+    return {name: labels for name, labels in pages.items() if in_part(labels["url"], arguments.part)}
+
+
+def served_in_batches(arguments, pages):
+    """The hosts of each batch by name, while the archive watches just those."""
+    names = list(pages)
     servers = [Host(number, "") for number in range(min(BATCH, len(names)))]
     for start in range(0, len(names), BATCH):
         hosts = dict(zip(names[start : start + BATCH], servers, strict=False))
         for name, host in hosts.items():
             host.file = arguments.corpus / f"{name}.html"
         write_watches(arguments.archive, {name: host.local(pages[name]["url"]) for name, host in hosts.items()})
+        yield hosts
+
+
+def main():
+    arguments = parse_arguments(__doc__)
+    pages = labelled_pages(arguments)
+    total, wrong, failed = Counter(), Counter(), 0
+    for hosts in served_in_batches(arguments, pages):
         failed += list(run_watcher(arguments.archive).values()).count("failed")
         for name, host in hosts.items():
             snapshot = content(arguments.archive, name)
@@ -43,7 +54,7 @@ def main():
                 wrong[measure] += is_wrong
                 if is_wrong and arguments.errors:
                     print(f"{name}: {measure}: {snippet[:100]!r}")
-    print(f"{len(names)} pages ({arguments.part}), {failed} not read, archive in {arguments.archive}")
+    print(f"{len(pages)} pages ({arguments.part}), {failed} not read, archive in {arguments.archive}")
     print("blind:", share(wrong["blind"], total["blind"]))
     print("leak: ", share(wrong["leak"], total["leak"]))
 

@@ -6,7 +6,7 @@ from turbohtml import Element
 
 _SECTIONS = "thead, tbody, tfoot"
 _WIDEST_SPAN = 50
-_LONGEST_REPEATED = 80
+_LONGEST_REPEATED, _MOST_REPEATS = 80, 100
 
 
 def grid_of(rows: list[list[Element]], text_of: Callable[[Element], str]) -> Iterator[list[str]]:
@@ -25,8 +25,9 @@ def grid_of(rows: list[list[Element]], text_of: Callable[[Element], str]) -> Ite
             texts = [text_of(cell), *[""] * (min(_span(cell, "colspan"), _WIDEST_SPAN) - 1)]
             if (height := _span(cell, "rowspan")) > 1:
                 section = cell.closest(_SECTIONS)
+                is_short = len(texts[0]) <= _LONGEST_REPEATED and height <= _MOST_REPEATS
                 for column, text in zip(range(len(cells), _WIDEST_SPAN), texts, strict=False):
-                    hanging[column] = at + height - 1, text if len(text) <= _LONGEST_REPEATED else ""
+                    hanging[column] = at + height - 1, text if is_short else ""
             cells += texts
         for column, (last, text) in sorted(hanging.items()):
             if last >= at and column >= len(cells):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import islice
 
 from turbohtml import Element, Text
 
@@ -9,6 +10,7 @@ from watcher.extract.chrome import phrases
 from watcher.extract.html import BLOCKS
 from watcher.extract.links import file_name
 
+_STRUCK = "[style*=line-through], .line-through, .text-decoration-line-through, .strikethrough"
 _ICON_NAME = re.compile(
     r"(?:fa|bi|mdi|icon|lucide|glyphicon)-(?:(check|tick|ok)\b|(?:times|x|xmark|cross)(?!-?[^-\sc]))"
 )
@@ -28,7 +30,8 @@ def spell_out_signs(root: Element) -> None:
 
 
 def _strike(element: Element) -> bool:
-    if element.tag in BLOCKS or "line-through" not in (element.attr("style") or ""):
+    is_struck = isinstance(element.parent, Element) and element.parent.closest(_STRUCK)
+    if not is_struck and (element.tag in BLOCKS or "line-through" not in (element.attr("style") or "")):
         for text in [node for node in element.descendants if isinstance(node, Text) and node.data.strip()]:
             text.wrap(Element("s"))
     return True
@@ -93,7 +96,7 @@ def _name_icon(icon: Element) -> bool:
     if len(label) > _LONGEST_LABEL or not (label or named) or icon.closest("button"):
         return False
     item = icon.closest("td, li")
-    fills_cell = item is not None and item.tag == "td" and item.text.strip() == icon.text.strip()
+    fills_cell = item is not None and item.tag == "td" and _first_words(item) == _first_words(icon)
     if named:
         label = "✓" if named[1] else "✗"
     if fills_cell or (item and label == "✗"):
@@ -106,8 +109,12 @@ def _name_icon(icon: Element) -> bool:
     return is_said
 
 
+def _first_words(element: Element) -> list[str]:
+    return list(islice(element.stripped_strings, 2))
+
+
 _SIGNS: dict[str, Callable[[Element], bool]] = {
-    "[style*=line-through], .line-through, .text-decoration-line-through, .strikethrough": _strike,
+    _STRUCK: _strike,
     "iframe, embed, object, audio[controls]": _link_file,
     "input[disabled], input[readonly]": _show_field,
     ":is(button, option, a):is([disabled], [aria-disabled=true])": _mark_disabled,

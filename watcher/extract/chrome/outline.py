@@ -32,8 +32,13 @@ class Outline:
         self.subjects = {named_part(word) for word in self.title.text.split()[:30]} if self.title else set()
         # The statements that were found within chrome, and all that is in them.
         self.told: set[Element] = set()
+        self.around_told: set[Node] = set()
         self.left_out: list[LeftOut] = []
         self.dropped: dict[Element, LeftOut] = {}
+
+    def keep(self, statement: Element) -> None:
+        self.told.update([statement], statement.select("*"))
+        self.around_told.update(statement.ancestors)
 
     def drop(self, element: Element, reason: str) -> None:
         """A block is emptied, not removed, so that the text on its two sides stays apart."""

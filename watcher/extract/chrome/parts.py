@@ -76,14 +76,14 @@ def _drop(element: Element, part: Part, outline: Outline) -> None:
         if stamp and element.parent:
             element.append(Element("p", children=[Text(stamp)]))
         return
-    outline.told.update(each for told in told_in(element, part) for each in (told, *told.select("*")))
-    around_told = {box for each in outline.told for box in each.ancestors}
+    for told in told_in(element, part):
+        outline.keep(told)
     pending = [element]
     while pending:
         each = pending.pop()
         if each in outline.told:
             continue
-        if each in around_told:
+        if each in outline.around_told:
             pending += [child for child in each if isinstance(child, Element)][::-1]
         elif part not in _MAY_HOLD_NEWS or not has_news(each):
             outline.drop(each, part)
