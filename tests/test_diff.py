@@ -77,6 +77,16 @@ def test_a_moved_paragraph_is_one_move():
             "Backups are “free” → “paid” and 1 more",
         ),
         ("Kept.", "Kept.\n\n- The bridge is closed.", "added “The bridge is closed.”"),
+        (
+            "Visitors online: 12",
+            "Visitors online: 31\n\nThe bridge is closed.",
+            "added “The bridge is closed.” and 1 more",
+        ),
+        (
+            "Posted 3 days ago\n\n[Get](http://a/1)",
+            "Posted 2 weeks ago\n\n[Get](http://a/2)",
+            "new link target for “Get” and 1 more",
+        ),
         ("## Title", "### Title", "layout only"),
     ],
 )

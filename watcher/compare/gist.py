@@ -7,6 +7,7 @@ from itertools import groupby
 
 from watcher.compare.rows import Row, Span
 from watcher.compare.words import plain_text
+from watcher.extract.phrasing import furniture_odds
 from watcher.extract.wordlists import MONTH
 from watcher.text import one_line
 
@@ -14,12 +15,13 @@ _ROWS_WEIGHED = 120
 _DATE = re.compile(rf"\b(?:(?:19|20)\d\d\b|\d\d?:\d\d|\d\d?[/.]\d\d?[/.]\d\d|\d\d? {MONTH}|{MONTH} \d)", re.IGNORECASE)
 _CLAUSE_NUMBERS = re.compile(r"(?:\d\d?\. ?)+")
 _SHORT_LINE = 70
+_FURNITURE = 2
 
 
 def telling(rows: Sequence[Row]) -> list[Row]:
     """Changed rows, the most telling first."""
     candidates = sorted(rows, key=lambda row: bool(row.move))[:_ROWS_WEIGHED]
-    return sorted(candidates, key=_weight, reverse=True)
+    return sorted(candidates, key=_weight, reverse=True) if len(candidates) > 1 else candidates
 
 
 def gist(rows: Sequence[Row], limit: int) -> str:
@@ -46,6 +48,8 @@ def _weight(row: Row) -> float:
     if row.move or not any(map(str.isalnum, text)):
         return 2 if any(span.is_target for span in changed) else 1.5 if row.move else 1 if changed else 0
     line = plain_text(row.line.source)
+    if _is_noise(row, line):
+        return 0.5
     if row.op == "changed" and row.spans[0].op != "same" and _CLAUSE_NUMBERS.fullmatch(text):
         return 2
     if len(line) < _SHORT_LINE and row.kind != "table" and _DATE.search(line):
@@ -57,6 +61,15 @@ def _weight(row: Row) -> float:
         has_figure = any(map(str.isdigit, text)) and not _DATE.search(text)
         return 10 + size + 20 * is_precise + 25 * has_figure
     return 5 + size + 30 * (row.kind == "heading" and any(map(str.isalpha, text))) + 4 * (row.op == "added")
+
+
+def _is_noise(row: Row, line: str) -> bool:
+    """Noise is never recorded by itself, so it comes along with the next real change."""
+    from watcher.compare.reduced import reduced
+
+    if row.old and row.new and reduced(row.old) == reduced(row.new):
+        return True
+    return len(line) < 2 * _SHORT_LINE and row.kind not in ("table", "code") and furniture_odds(line) > _FURNITURE
 
 
 def _edits(spans: list[Span]) -> list[slice]:
