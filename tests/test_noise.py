@@ -269,6 +269,7 @@ NOISE = [
     "<p>Local time in Port Ash: «4:12 PM¦9:47 AM»</p>",
     "<table><tr><td>Gull<td>Tern<tr><td colspan=2>Site last updated «03/04¦22/05»/2025 - Hits: «71¦93»</table>",
     '<p>See <a href="/fares?token=«Zk29aB7q¦p0ZZe4Xw1»&exp=«1798761600¦1798765200»">it</a>.</p>',
+    '<p>See <a href="/fares?rnd=«482¦917»&sessionid=«731904¦220158»">it</a>.</p>',
     linked("?k=«Hk29aB¦p0ZZe4»"),
     '<p>See <a href="//l.example/?u=https%3A%2F%2Fa.example&h=«AT0x9fKq2LmZ¦AT3pQ7rrN1cY»">the fares</a>.</p>',
     '<p>See <a href="/dl/sdl-eyJh.eyJ«a1.b2¦c3.d4»/fares.pdf">the fares</a>.</p>',

@@ -123,6 +123,15 @@ def test_changing_a_word_is_always_a_change_of_one_line():
             assert sum(old != new for old, new in pairs) == 1, seed
 
 
+def test_a_selected_control_shows_that_it_is_greyed():
+    assert read("<div><button disabled>Add to cart</button></div>", select="button") == "Add to cart (disabled)\n"
+
+
+def test_only_a_sign_in_link_loses_its_redirect():
+    text = read("<p>Go <a href='/wp-login.php?redirect_to=/a'>in</a> or <a href='/out?redirect_to=/a'>out</a>.")
+    assert "/wp-login.php)" in text and "/out?redirect_to=/a)" in text
+
+
 def test_a_random_token_never_reaches_the_snapshot():
     chance = random.Random(5)
     for alphabet in (string.hexdigits[:16], string.ascii_lowercase + string.digits, string.ascii_letters + "0123-_"):

@@ -76,7 +76,7 @@ def clean(url: str) -> str:
     if "safelinks." in path or path.endswith(("google.com/url", "facebook.com/l.php")):
         inner = (value for _, value in parse_qsl(query) if value.startswith(ABSOLUTE))
         return next(inner, url)
-    kept = lasting(query)
+    kept = lasting(path, query)
     return path + (f"?{kept}" if kept else "") + (f"#{fragment}" if fragment else "")
 
 

@@ -81,9 +81,8 @@ class Page:
             except Refusal:
                 refuse_if_hollow(tree, body, scripts_unrun=scripts_unrun)
                 raise
-            for element in found if watch.content != "source" else ():
-                if isinstance(element, Element):
-                    spell_out_signs(element)
+            if watch.content != "source":
+                spell_out_signs(body)
             blocks = selected_blocks(found, links, as_source=watch.content == "source")
             if not blocks:
                 refuse_if_hollow(tree, body, scripts_unrun=scripts_unrun)

@@ -25,6 +25,10 @@ _AMBIGUOUS = any_of(
     | \w*(?:request|visit(?:or)?|query|distinct|tracking|correlation|click|device|anonymous|impression)[_-]?id
     """
 )
+_NUMBERED_VISIT = any_of(r"(?:rand(?:om)?|rnd|cb)=[\d.]{3,} | (?:\w*sess(?:ion)?_?id|token)=[a-z]*\d[a-z\d]{5,}")
+# Elsewhere than on a sign-in page, a redirect is where the link leads.
+_SIGNS_IN = any_of(r"log[_-]?(?:in|on|out) | sign[_-]?(?:in|up|out) | auth | register | account")
+_WAY_BACK = any_of(r"(?<![^&])redirect[_-]?(?:to|ur[il])=[^&]*")
 # A signed link also says how long it is good for.
 _SIGNED = re.compile(r"(?:^|&)(?:sig|signature|hmac|oh|token)=", re.IGNORECASE)
 _OF_A_SIGNATURE = frozenset("se st skt ske oe oh exp expiry expire expires".split())
@@ -36,8 +40,9 @@ _RUN = re.compile(r"[A-Za-z\d]+")
 _LONGER_THAN_A_NAME = re.compile(r"[A-Za-z\d]{16}")
 
 
-def lasting(query: str) -> str:
+def lasting(path: str, query: str) -> str:
     is_signed = bool(_SIGNED.search(query))
+    query = _WAY_BACK.sub("", query) if _SIGNS_IN.search(path) else query
     return "&".join(part for part in query.split("&") if part and not _is_of_the_visit(part, is_signed))
 
 
@@ -55,6 +60,6 @@ def _is_of_the_visit(parameter: str, is_signed: bool) -> bool:
     name, _, value = parameter.partition("=")
     if is_signed and name.lower() in _OF_A_SIGNATURE:
         return bool(_TIME.fullmatch(unquote(value))) or is_random(value)
-    if _TRACKING.fullmatch(name):
+    if _TRACKING.fullmatch(name) or _NUMBERED_VISIT.fullmatch(parameter):
         return True
     return bool(_AMBIGUOUS.fullmatch(name) and (is_random(unquote(value)) or _LONGER_THAN_A_NAME.search(value)))

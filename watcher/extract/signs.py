@@ -12,7 +12,7 @@ from watcher.extract.links import file_name
 
 _STRUCK = "[style*=line-through], .line-through, .text-decoration-line-through, .strikethrough"
 _ICON_NAME = re.compile(
-    r"(?:fa|bi|mdi|icon|lucide|glyphicon)-(?:(check|tick|ok)\b|(?:times|x|xmark|cross)(?!-?[^-\sc]))"
+    r"\b(?:fa|bi|mdi|icon|lucide|glyphicon)-(?:(check|tick|ok)\b|(?:times|x|xmark|cross)(?:-circle)?(?![\w-]))"
 )
 _SIZE = re.compile(r"\d\d(?:[.,]5)?|X{0,2}[SML]")
 _FIGURE = re.compile(r"\d[\d.,]{0,12} ?%?")
@@ -63,11 +63,10 @@ def _mark_disabled(control: Element) -> bool:
 def _drop_second_price(copy: Element) -> bool:
     """Shops give a price once for screen readers, and once more in pieces."""
     first, digits = copy.previous_sibling, _NOT_DIGITS.sub("", copy.text)
-    if is_copy := bool(
-        first and digits and phrases.PRICE.search(first.text) and _NOT_DIGITS.sub("", first.text) == digits
-    ):
+    if first and phrases.PRICE.search(first.text) and _NOT_DIGITS.sub("", first.text) == digits:
         copy.clear()
-    return is_copy
+        return True
+    return False
 
 
 def _part_cell(cell: Element) -> bool:
@@ -113,6 +112,7 @@ def _first_words(element: Element) -> list[str]:
     return list(islice(element.stripped_strings, 2))
 
 
+# Each says whether it has dealt with the element.
 _SIGNS: dict[str, Callable[[Element], bool]] = {
     _STRUCK: _strike,
     "iframe, embed, object, audio[controls]": _link_file,
