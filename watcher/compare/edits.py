@@ -42,9 +42,9 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
         return None
     if (line_odds := furniture_odds(text)) < _PLAIN_STATEMENT:
         return None
-    figures = _edited_figures(text, other_texts)
+    figures, own_words = _edited_figures(text, other_texts), _own_words(text, other_texts)
     marked = [text[: figure.start()] + MARK + text[figure.start() :] for figure in figures]
-    edit_odds = min(map(furniture_odds, marked or [_own_words(text, other_texts)]))
+    edit_odds = min(map(furniture_odds, marked or [own_words]))
     if figures and (edit_odds < _PLAIN_FIGURE or all(is_round(text[figure.start() :]) for figure in figures)):
         return None
     return Edit(
@@ -52,7 +52,7 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
         edit_odds=edit_odds,
         change_odds=fmean(furniture_odds(each[:_LONGEST]) for each in [*map(text_of, lines), *other_texts]),
         only_figures=bool(figures),
-        only_a_moment=_is_a_moment(text, other_texts),
+        only_a_moment=bool(others) and _is_a_moment(text, own_words),
         has_words=any(map(str.isalpha, text)),
         line_size=len(text),
         lines_changed=max(len(lines), len(others)),
@@ -72,11 +72,10 @@ def _edited_figures(text: str, others: list[str]) -> list[re.Match[str]]:
     ]
 
 
-def _is_a_moment(text: str, others: list[str]) -> bool:
+def _is_a_moment(text: str, own_words: str) -> bool:
     """Whether no more differs than a time, or a date with the names of its day and month."""
-    own = _own_words(text, others)
     is_dated = bool(_MOMENT.search(text) or phrases.DAY.search(text))
-    return is_dated and bool(others and FIGURE.search(own)) and len(own.split()) <= _WORDS_OF_A_MOMENT
+    return is_dated and bool(FIGURE.search(own_words)) and len(own_words.split()) <= _WORDS_OF_A_MOMENT
 
 
 def _own_words(text: str, others: list[str]) -> str:

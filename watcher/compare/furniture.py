@@ -35,7 +35,7 @@ def lines_that_differ(old: str, new: str) -> tuple[list[str], list[str]] | None:
     gone, added = lines_of_one_only(old, new)
     if len(gone) + len(added) > _MOST_LINES_WITH_NOISE:
         return None
-    words = words_that_differ(old, new)
+    words = words_that_differ(gone, added)
     gone, added = ([line for line in lines if reduced(line).words in words] for lines in (gone, added))
     return (gone, added) if len(gone) + len(added) <= _MOST_LINES else None
 

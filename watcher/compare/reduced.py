@@ -46,9 +46,9 @@ def reduced(line: str) -> Line:
     text = line[marker.end() :]
     if _LAYOUT_LINE.fullmatch(text):
         return Line()
-    text = _RUN_OF_LINKS.sub(_links_sorted, text) if text.count("](") > 1 and not text.startswith("|") else text
-    links = tuple((image + label, target) for image, label, target in _LINK.findall(text))
     in_table = text.startswith("|")
+    text = _RUN_OF_LINKS.sub(_links_sorted, text) if text.count("](") > 1 and not in_table else text
+    links = tuple((image + label, target) for image, label, target in _LINK.findall(text))
     text = _LINK.sub(r"\2", text) if links else text
     shown = _MARKUP.sub(lambda match: match[1] or " ", _EMPTY_CELL.sub("\0", text) if in_table else text)
     # A row with one full cell is a line of a table that lays out the page.

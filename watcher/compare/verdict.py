@@ -30,7 +30,7 @@ def same_content(old: str, new: str) -> bool:
 
 def same_lines(old: str, new: str) -> bool:
     """True if they say the same things, in whatever order."""
-    return not words_that_differ(old, new)
+    return not words_that_differ(*lines_of_one_only(old, new))
 
 
 def words_gone(old: str, new: str) -> set[str]:
@@ -45,9 +45,9 @@ def words_gone(old: str, new: str) -> set[str]:
 def same_but_for_scope(old: str, new: str, old_page: str, new_page: str) -> bool:
     """True if the lines that differ are on both whole pages, so that only our choice of content has shifted."""
     on_page = {unmarked(line) for page in (old_page, new_page) for line in page.split("\n")}
-    changed_on_page = words_that_differ(old_page, new_page)
-    shifted = words_that_differ(old, new) - changed_on_page
+    changed_on_page = words_that_differ(*lines_of_one_only(old_page, new_page))
     gone, added = lines_of_one_only(old, new)
+    shifted = words_that_differ(gone, added) - changed_on_page
     lines = {line for line in gone + added if reduced(line).words in shifted and unmarked(line) in on_page}
     return bool(lines and old_page and new_page) and same_but_for(lines, old, new)
 
@@ -73,8 +73,8 @@ def lines_of_one_only(old: str, new: str) -> tuple[list[str], list[str]]:
     return list((was - now).elements()), list((now - was).elements())
 
 
-def words_that_differ(old: str, new: str) -> set[str]:
-    was, now = (Counter(reduced(line).words for line in lines) for lines in lines_of_one_only(old, new))
+def words_that_differ(gone: list[str], added: list[str]) -> set[str]:
+    was, now = (Counter(reduced(line).words for line in lines) for lines in (gone, added))
     return {words for words in was + now if words and was[words] != now[words]}
 
 

@@ -17,7 +17,7 @@ _TRACKING = any_of(
     | return[_-]?(?:to|ur[il])
     """
 )
-# These also name things, as in ?session=118, ?token=eth or ?ref=v2.1, so their value must look made by a machine.
+# These also name things, as in ?session=118 or ?token=eth, so their value must look made by a machine.
 _AMBIGUOUS = any_of(
     r"""
     \w*sess(?:ion)?_?(?:id|key)? | sid | qid | policy | \w*token | (?:\w+_)?auth | expires | ts | timestamp

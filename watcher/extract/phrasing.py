@@ -1,4 +1,4 @@
-"""Whether a line reads like a site's furniture or like a statement, in some thirty languages.
+"""Whether a line reads like a site's furniture or like a statement, in many languages.
 
 The model is a sum of weights, one for each word, pair of words and run of letters. `training/` makes them.
 """
@@ -26,6 +26,7 @@ _DIGIT = re.compile(r"\d")
 _REACH, _NEAR = 4, 2
 
 
+@lru_cache(maxsize=1024)
 def furniture_odds(line: str) -> float:
     """Log odds, where 0 is even. With a `MARK` in the line, they are that the figure after it changes by itself."""
     weights, slots = _weights(), slots_of(line)

@@ -7,5 +7,10 @@ _LAYOUT = re.compile(r"\s*\n\s*(\|) ?|\s*\n\s*| (\|) ")
 
 
 def any_of(phrases: str) -> re.Pattern[str]:
-    """Case does not count. Line breaks and the spaces on both sides of a | are layout; other spaces are meant."""
-    return re.compile(_LAYOUT.sub(lambda match: match[1] or match[2] or "", phrases), re.IGNORECASE)
+    """Case does not count."""
+    return re.compile(without_layout(phrases), re.IGNORECASE)
+
+
+def without_layout(phrases: str) -> str:
+    """Line breaks and the spaces on both sides of a | are layout; other spaces are meant."""
+    return _LAYOUT.sub(lambda match: match[1] or match[2] or "", phrases)

@@ -5,7 +5,7 @@ import re
 from turbohtml import Element, Text
 
 from watcher.extract.chrome.news import NOTICES
-from watcher.extract.chrome.outline import FIELDS, length
+from watcher.extract.chrome.outline import FIELDS, element_before, length
 from watcher.extract.chrome.phrases import PRICE
 from watcher.extract.values import LeftOut
 
@@ -65,7 +65,7 @@ def _is_hidden_for_good(element: Element) -> bool:
     # A switch shows it, as for paying by the year.
     if PRICE.search(element.text):
         return False
-    opener = next((each for each in element.previous_siblings if isinstance(each, Element)), None)
+    opener = element_before(element)
     if opener and opener.matches(_OPENS_A_SECTION):
         return False
     parent = element.parent

@@ -57,6 +57,10 @@ class Layout:
         """-1 before the core, 1 after it, and otherwise 0."""
         return -1 if box.stop <= self.core.start else int(box.start >= self.core.stop)
 
+    def lines_from_title(self, at: int) -> int:
+        """Negative above the title, and far on a page that has none."""
+        return 1000 if self.title is None else at - self.title
+
     def side_of_main(self, line: Line) -> int:
         """1 inside <main>, -1 outside it, and 0 on a page that has none."""
         return 0 if not self.outline.main else 1 if line.block.closest("main, [role=main]") else -1

@@ -161,7 +161,7 @@ class Candidates:
             is_paragraph=bool(block and block.tag == "p"),
             side_of_core=side,
             side_of_main=layout.side_of_main(kept[0]),
-            lines_from_title=1000 if title is None else box.start - title,
+            lines_from_title=layout.lines_from_title(box.start),
             in_article=bool(place.closest("article")),
             size_before=sizes.between(0, box.start),
             size_after=sizes.between(box.stop, end),

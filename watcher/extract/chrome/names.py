@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from turbohtml import Element
 
-from watcher.extract.wordlists import any_of
+from watcher.extract.wordlists import any_of, without_layout
 
 
 class Part(StrEnum):
@@ -135,7 +135,7 @@ _WORDS = {
     Part.AUXILIARY: r"nocontent|noprint|(?:hidden|dont)-print|print-(?:none|hidden|hide)",
 }
 _PATTERNS = [(part, any_of(rf"(?:^|-)(?:{words})(?:-|$)")) for part, words in _WORDS.items()]
-_ANY_WORD = re.compile(rf"(?:^|-)(?:{'|'.join(any_of(words).pattern for words in _WORDS.values())})(?:-|$)")
+_ANY_WORD = re.compile(rf"(?:^|-)(?:{'|'.join(map(without_layout, _WORDS.values()))})(?:-|$)")
 _AT_THE_BOTTOM = re.compile(r"(?=.*position\s*:\s*fixed)(?=.*(?<!-)bottom\s*:)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # Generated names spell "ad" or "nav" by chance. They have digits among their letters, or change case at every turn.

@@ -88,6 +88,10 @@ def prose(element: Element) -> int:
     return 0 if element.tag == "a" else max(0, length(element) - _unspaced_length(linked))
 
 
+def element_before(node: Node) -> Element | None:
+    return next((each for each in node.previous_siblings if isinstance(each, Element)), None)
+
+
 def is_in_sentence(element: Element) -> bool:
     """Whether words stand right beside it."""
     beside = (element.previous_sibling, element.next_sibling)

@@ -83,11 +83,10 @@ def _drop(element: Element, part: Part, outline: Outline) -> None:
         each = pending.pop()
         if each in outline.told:
             continue
-        if each in outline.around_told:
-            pending += [child for child in each if isinstance(child, Element)][::-1]
-        elif part not in _MAY_HOLD_NEWS or not has_news(each):
+        holds_told = each in outline.around_told
+        if not (holds_told or (part in _MAY_HOLD_NEWS and has_news(each))):
             outline.drop(each, part)
-        elif not is_news(each):
+        elif holds_told or not is_news(each):
             pending += [child for child in each if isinstance(child, Element)][::-1]
 
 

@@ -52,6 +52,7 @@ class Place(NamedTuple):
 class Places:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
+        self._content_start = max(layout.core.start, layout.title or 0)
 
     def of(self, text: str) -> list[Place]:
         """Each place that may be this text's. None if a change counts at one of them, or if there are many."""
@@ -69,7 +70,7 @@ class Places:
     def _is_within_content(self, at: int) -> bool:
         """All of a page is, if it has no menu or footer."""
         layout, line = self._layout, self._layout.lines[at]
-        is_in_core = max(layout.core.start, layout.title or 0) <= at < layout.core.stop and line.layout_odds <= 0
+        is_in_core = self._content_start <= at < layout.core.stop and line.layout_odds <= 0
         return is_in_core or layout.side_of_main(line) > 0 or not layout.outline.left_out
 
     @cached_property
@@ -90,10 +91,10 @@ class Places:
             is_item=line.block.closest("li, td, dd") is not None,
             is_notice_or_offer=layout.is_data_or_notice(line) or bool(phrases.AVAILABILITY.search(line.text)),
             is_within_content=self._is_within_content(at),
-            is_above_content=at < max(layout.core.start, layout.title or 0),
+            is_above_content=at < self._content_start,
             side_of_core=layout.side_of(own),
             side_of_main=layout.side_of_main(line),
-            lines_from_title=1000 if layout.title is None else at - layout.title,
+            lines_from_title=layout.lines_from_title(at),
             in_article=line.block.closest("article") is not None,
             size_before=layout.size.between(0, at),
             size_after=layout.size.between(at + 1, end),

@@ -9,7 +9,7 @@ from turbohtml import Element
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import VERSION
-from watcher.extract.chrome.outline import HEADINGS, length, prose, text_of
+from watcher.extract.chrome.outline import HEADINGS, element_before, length, prose, text_of
 from watcher.extract.html import BLOCKS
 from watcher.extract.links import leads_to_file
 from watcher.extract.phrasing import furniture_odds
@@ -70,7 +70,7 @@ def _widget_tells(widget: Element) -> bool:
 
 
 def _heading_of(widget: Element) -> Element | None:
-    before = next((each for each in widget.previous_siblings if isinstance(each, Element)), None)
+    before = element_before(widget)
     return before if before and before.matches(HEADINGS) else None
 
 
