@@ -136,6 +136,13 @@ def test_feeds_are_read_by_entry():
     assert "Old pier" not in read(ATOM, "text/xml", remove="//entry[contains(title, 'Old')]")
 
 
+@pytest.mark.parametrize("mark", ["style='text-decoration: line-through'", "class=strikethrough"])
+def test_an_entry_shows_what_is_struck_out(mark):
+    text = f"<![CDATA[<ul><li {mark}>Monday<li>Friday or <span {mark}>Sunday</span></ul>]]>"
+    feed = f"<rss><channel><item><title>Trips</title><description>{text}</description></item></channel></rss>"
+    assert read(feed, "text/xml").endswith("- ~~Monday~~\n- Friday or ~~Sunday~~\n")
+
+
 def test_xml_is_indented_alike():
     expected = '```xml\n<a x="2" y="1">\n  <b>é</b>\n</a>\n```\n'
     assert read('<a xmlns="urn:x" y="1" x="2">\n<!-- now --><b>é</b></a>', "text/xml") == expected

@@ -30,6 +30,10 @@ def framed(part):
 
 
 CHANGES = [
+    '<p>See <a href="/tree?ref=«' + "1a2b" * 10 + "¦" + "3c4d" * 10 + '»">the code</a>.</p>',
+    "<p>At night, <a href=tel:«5550123¦5550177»>ring the harbour master</a>.</p>",
+    "<p>Hygiene rating: <img src=/«5¦2».png width=40 alt=«5¦2»></p>",
+    "<img src=/«3f2a9c1e¦77b0d4aa»/menu.jpg alt='Menu for «4¦11» May'>",
     "<p>A ticket costs «$4.50¦$4.90».</p>",
     "<span class=price>«€12¦€1.2»</span>",
     "<p>«3¦2» seats left</p>",

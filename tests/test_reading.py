@@ -135,8 +135,8 @@ def test_only_a_sign_in_link_loses_its_redirect():
 def test_a_random_token_never_reaches_the_snapshot():
     chance = random.Random(5)
     for alphabet in (string.hexdigits[:16], string.ascii_lowercase + string.digits, string.ascii_letters + "0123-_"):
-        for name in ("token", "sid", "session_id", "access_token", "requestId") * 10:
-            token = "".join(chance.choices(alphabet, k=chance.randint(20, 64)))
+        for name in ("token", "sid", "session_id", "access_token", "requestId", "ref") * 10:
+            token = "".join(chance.choices(alphabet, k=chance.choice([20, 24, 32, 43, 64])))
             assert read(f"<p>See <a href='/a?{name}={token}&n=1'>it</a>").endswith("/a?n=1)\n")
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from watcher.extract.links import ABSOLUTE, file_name
-from watcher.extract.parameters import is_random
+from watcher.extract.parameters import SHORTEST_TOKEN, is_random, names_a_commit
 from watcher.extract.wordlists import any_of
 
 Link = tuple[str, str]
@@ -29,7 +29,6 @@ _SERVES_FILES = any_of(r"(?:download|file|attachment|doc(?:ument)?|/get|/dl)s?(?
 _WHENCE = any_of(r"ref | source | src | via | origin | campaign | medium | placement | hl | lang(?:uage)? | locale")
 # So many links, to different places, that change alike are the site's doing and not an editor's.
 _MANY = 3
-_SHORTEST_TOKEN = 16
 
 
 class _Address(NamedTuple):
@@ -94,6 +93,7 @@ def _essence(target: str) -> _Address:
         (name, value)
         for name, value in parameters
         if _IDENTIFYING.search(name)
+        or names_a_commit(name, value)
         or not (_is_random_token(value, forwards) or (not is_file and _tells_whence(name, value)))
     ]
     if not (kept or is_file) and _SERVES_FILES.search(path):
@@ -108,7 +108,7 @@ def _is_random_token(value: str, is_expected: bool) -> bool:
     """A short jumble is as often a name, such as a film's."""
     if value.startswith(ABSOLUTE) or file_name(value):
         return False
-    return (is_expected or len(value) >= _SHORTEST_TOKEN or value.isdecimal()) and is_random(value)
+    return (is_expected or len(value) >= SHORTEST_TOKEN or value.isdecimal()) and is_random(value)
 
 
 def _tells_whence(name: str, value: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from watcher.compare.addresses import picture_identity
 
 _PICTURE_LINE = re.compile(r"^(?:- | +)?!\[(?:\\.|[^\]\\])*\]\(([^)\s]*)\)$", re.MULTILINE)
+_NUMBER = re.compile(r"\d+")
 _SHORTEST_NAME = 4
 
 
@@ -16,9 +17,17 @@ def without_standing_pictures(old: str, new: str, is_on_both_pages: Callable[[st
     names = gone | added
     if not names or (gone - added and added - gone):
         return old, new
+    earlier = {was[line]: line for line in was.keys() - now.keys()}
+    names -= {name for line, name in now.items() if name in earlier and _is_renewed(earlier[name], line)}
     standing = {name for name in names if len(name) >= _SHORTEST_NAME and is_on_both_pages(name)}
     old, new = (
         _PICTURE_LINE.sub(lambda line: "" if picture_identity(line[1]) in standing else line[0], text)
         for text in (old, new)
     )
     return old, new
+
+
+def _is_renewed(old: str, new: str) -> bool:
+    """With another address and another date in its description, it is the next picture of the same name."""
+    (was, _, old_address), (now, _, new_address) = old.rpartition("]("), new.rpartition("](")
+    return old_address != new_address and _NUMBER.findall(was) != _NUMBER.findall(now)

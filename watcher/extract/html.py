@@ -21,7 +21,6 @@ BLOCKS = frozenset(
 HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _UNSEEN = frozenset("head script style template svg datalist noembed noframes rp annotation audio video".split())
 _STRUCK_TAGS = ("del", "s", "strike")
-_STRUCK_STYLE = re.compile(r"text-decoration[^;]*line-through")
 _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".webp")
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _LIST_ITEM = re.compile(r"- |\d+\. ")
@@ -77,7 +76,7 @@ class _Writer:
                 self._frame(node)
             elif code := node.attr("data-cfemail"):
                 pieces.append(markdown.tidy(unprotected(code)))
-            elif not run.struck and (tag in _STRUCK_TAGS or _STRUCK_STYLE.search(node.attr("style") or "")):
+            elif tag in _STRUCK_TAGS and not run.struck:
                 run.open(None)
                 self.write(node)
                 run.close()

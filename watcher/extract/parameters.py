@@ -37,7 +37,9 @@ _MOMENT_OR_DRAW = re.compile(r"1\d{9}(?:\d{3}|\.\d+)?|20\d{10,15}|\d{16,}|0\.\d{
 _HASH = re.compile(r"(?<![^\W_])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{8,}(?![^\W_])", re.IGNORECASE)
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _RUN = re.compile(r"[A-Za-z\d]+")
-_LONGER_THAN_A_NAME = re.compile(r"[A-Za-z\d]{16}")
+SHORTEST_TOKEN = 16
+_LONGER_THAN_A_NAME = re.compile(rf"[A-Za-z\d]{{{SHORTEST_TOKEN}}}")
+_COMMIT = re.compile(r"[\da-f]{7,12}|[\da-f]{40}")
 
 
 def lasting(path: str, query: str) -> str:
@@ -55,6 +57,10 @@ def is_random(value: str) -> bool:
     return turns >= 4 and 8 <= sum(map(len, runs)) <= 5 * turns
 
 
+def names_a_commit(name: str, value: str) -> bool:
+    return name == "ref" and bool(_COMMIT.fullmatch(value))
+
+
 @lru_cache(maxsize=4096)
 def _is_of_the_visit(parameter: str, is_signed: bool) -> bool:
     name, _, value = parameter.partition("=")
@@ -62,4 +68,7 @@ def _is_of_the_visit(parameter: str, is_signed: bool) -> bool:
         return bool(_TIME.fullmatch(unquote(value))) or is_random(value)
     if _TRACKING.fullmatch(name) or _NUMBERED_VISIT.fullmatch(parameter):
         return True
+    if name == "ref":
+        # It also names branches and orders, which may be short jumbles.
+        return len(value) >= SHORTEST_TOKEN and is_random(value) and not names_a_commit(name, value)
     return bool(_AMBIGUOUS.fullmatch(name) and (is_random(unquote(value)) or _LONGER_THAN_A_NAME.search(value)))

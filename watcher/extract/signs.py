@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 from itertools import islice
+from urllib.parse import unquote
 
-from turbohtml import Element, Text
+from turbohtml import Document, Element, Text
 
 from watcher.extract.chrome import phrases
-from watcher.extract.html import BLOCKS
 from watcher.extract.links import file_name
 
 _STRUCK = "[style*=line-through], .line-through, .text-decoration-line-through, .strikethrough"
@@ -20,7 +20,7 @@ _NOT_DIGITS = re.compile(r"\D")
 _LONGEST_LABEL = 30
 
 
-def spell_out_signs(root: Element) -> None:
+def spell_out_signs(root: Document | Element) -> None:
     for element in root.select(_ANY_SIGN):
         # One that lay inside an earlier sign has gone with it.
         if element.parent:
@@ -30,8 +30,7 @@ def spell_out_signs(root: Element) -> None:
 
 
 def _strike(element: Element) -> bool:
-    is_struck = isinstance(element.parent, Element) and element.parent.closest(_STRUCK)
-    if not is_struck and (element.tag in BLOCKS or "line-through" not in (element.attr("style") or "")):
+    if not (isinstance(element.parent, Element) and element.parent.closest(_STRUCK)):
         for text in [node for node in element.descendants if isinstance(node, Text) and node.data.strip()]:
             text.wrap(Element("s"))
     return True
@@ -52,6 +51,12 @@ def _show_field(field: Element) -> bool:
     elif _FIGURE.fullmatch(value := field.attr("value") or "") and field.attr("type") in (None, "text", "number"):
         field.insert_after(Text(f" {value} "))
     return True
+
+
+def _show_number(link: Element) -> bool:
+    if (label := link.text.strip()) and not any(map(str.isdecimal, label)):
+        link.append(Text(f" ({unquote(link.attr('href') or '').partition(':')[2].strip('/ ')})"))
+    return False
 
 
 def _mark_disabled(control: Element) -> bool:
@@ -102,10 +107,17 @@ def _name_icon(icon: Element) -> bool:
         # A picture in a cell is kept as a picture.
         is_said = icon.tag != "img" and not icon.closest("a")
     else:
-        is_said = bool(phrases.STATE.fullmatch(label.strip()))
+        is_said = bool(phrases.STATE.fullmatch(label.strip()) or _is_a_grade(icon, label))
     if is_said:
         icon.replace_with(Text(f" {label} "))
     return is_said
+
+
+def _is_a_grade(icon: Element, label: str) -> bool:
+    """One figure after its name. A row of them is a hit counter."""
+    before = icon.previous_sibling
+    is_named = isinstance(before, Text) and before.data.rstrip().endswith(":")
+    return is_named and bool(_FIGURE.fullmatch(label)) and not icon.matches(":has(+ img)")
 
 
 def _first_words(element: Element) -> list[str]:
@@ -117,6 +129,7 @@ _SIGNS: dict[str, Callable[[Element], bool]] = {
     _STRUCK: _strike,
     "iframe, embed, object, audio[controls]": _link_file,
     "input[disabled], input[readonly]": _show_field,
+    "a[href^='tel:']": _show_number,
     ":is(button, option, a):is([disabled], [aria-disabled=true])": _mark_disabled,
     "span + span[aria-hidden=true]:has(span)": _drop_second_price,
     "span:is([role=cell], [role=gridcell], [role=columnheader])": _part_cell,

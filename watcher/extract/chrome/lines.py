@@ -86,7 +86,7 @@ class Box(Struct, eq=False, gc=False):
 def lines_of(outline: Outline) -> tuple[list[Line], Box]:
     """The lines and the box around them all. A block that was dropped leaves a line that is gone."""
     # Most elements only style their text, and the parser unwraps them far quicker than we could walk them.
-    body = outline.body.strip_tags(":is(span, code, em, strong, b, i, font):not([style], [data-cfemail])")
+    body = outline.body.strip_tags(":is(span, code, em, strong, b, i, font):not([data-cfemail])")
     body.normalize()
     lines: list[Line] = []
     line: Line | None = None

@@ -99,7 +99,7 @@ def is_in_sentence(element: Element) -> bool:
 
 
 def _unspaced_length(text: str) -> int:
-    return len(text) - sum(map(text.count, " \n\t\r\xa0"))
+    return len("".join(text.split()))
 
 
 def _prose_up_to(limit: int, nodes: Iterator[Node]) -> int:

@@ -13,6 +13,7 @@ from turbohtml import Element
 from watcher.extract import markdown
 from watcher.extract.html import to_blocks
 from watcher.extract.links import Links
+from watcher.extract.signs import spell_out_signs
 from watcher.extract.wordlists import any_of
 
 ENTRIES = ("item", "entry")
@@ -103,6 +104,7 @@ def body_blocks(field: Element, links: Links) -> list[str]:
     # An entry's own headings rank below its title.
     for heading in tree.select("h1, h2"):
         heading.tag = "h3"
+    spell_out_signs(tree)
     return to_blocks([tree], links)
 
 
