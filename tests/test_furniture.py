@@ -7,10 +7,8 @@ import re
 import pytest
 
 from tests.support.reading import is_change, versions
-from watcher.compare.edits import Edit
-from watcher.compare.furniture import WEIGHTS
+from watcher.compare.furniture import MEASURES, WEIGHTS
 from watcher.extract import phrasing
-from watcher.extract.chrome.places import Place
 
 TEXT = "".join(
     f"<p>The {boat} crosses the harbour all year, and takes bicycles and prams whenever there is room on deck.</p>"
@@ -111,5 +109,5 @@ def test_any_text_has_odds():
 
 
 def test_the_weights_are_for_these_measures():
-    assert json.loads(WEIGHTS.read_text())["measures"] == [*Edit._fields, *Place._fields]
+    assert json.loads(WEIGHTS.read_text())["measures"] == MEASURES
     assert phrasing.WEIGHTS.stat().st_size == phrasing.SLOTS

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.corpus import in_part
+from benchmarks.edited import write_histories
 
 MODELS = ["phrasing", "layout", "furniture"]
 WRITTEN = Path(__file__).parents[1] / "benchmarks/written.tar.xz"
@@ -20,6 +21,7 @@ class Corpora(NamedTuple):
     pages: list[Path]
     histories: list[Path]
     written: list[Path]
+    edited: list[Path]
 
 
 def for_tuning(paths):
@@ -34,10 +36,12 @@ def main():
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, tarfile.open(WRITTEN) as archive:
         archive.extractall(folder, filter="data")
+        write_histories(arguments.pages, Path(folder, "edited"))
         corpora = Corpora(
             for_tuning(arguments.pages.glob("*.json")),
             for_tuning(arguments.history.glob("*/series.json")),
             sorted(Path(folder).glob("written/tuning/*/series.json")),
+            for_tuning(Path(folder).glob("edited/*/series.json")),
         )
         for name in MODELS[MODELS.index(arguments.first) :]:
             print(f"== {name}")

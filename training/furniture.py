@@ -2,7 +2,7 @@
 
 import json
 import random
-from itertools import chain, pairwise
+from itertools import chain, pairwise, product
 from multiprocessing import Pool
 
 import turbohtml
@@ -10,32 +10,30 @@ import turbohtml
 from benchmarks.corpus import letters
 from training import trees
 from training.boxes import unname
-from watcher.compare.edits import Edit
-from watcher.compare.furniture import WEIGHTS, lines_that_differ, measures_of
+from watcher.compare.edits import text_of
+from watcher.compare.furniture import MEASURES, WEIGHTS, flat, lines_in, measures_of
+from watcher.compare.hunks import relinked, reworded
 from watcher.compare.verdict import same_content
-from watcher.compare.words import plain_text
 from watcher.config.model import Watch
-from watcher.extract.chrome.places import Place
 from watcher.extract.phrasing import FIGURE
 from watcher.extract.read import Reader
 from watcher.extract.values import Reading, Source
 
-MEASURES = Edit._fields + Place._fields
 # Beside a step of a history as it was captured.
-UNNAMED_WEIGHT, PAGE_LINE_WEIGHT = 0.3, 0.15
+UNNAMED_WEIGHT, PAGE_LINE_WEIGHT = 0.3, 0.1
 LINES_AT_EACH_END = 8
 
 
 def train(corpora):
-    histories = [(path, unnamed) for path in corpora.histories + corpora.written for unnamed in (False, True)]
+    histories = product(corpora.histories + corpora.written + corpora.edited, (False, True))
     with Pool() as pool:
         examples = chain(
             *pool.starmap(examples_of_history, histories, 4), *pool.map(examples_of_page, corpora.pages, 8)
         )
     # Reading more like furniture, or standing nearer to chrome, never makes a line count more.
     directions = [("odds" in name) - ("to_chrome" in name) for name in MEASURES]
-    settings = {"num_leaves": 12, "learning_rate": 0.05, "min_data_in_leaf": 30, "lambda_l2": 3}
-    trees.train(examples, MEASURES, WEIGHTS, 300, monotone_constraints=directions, **settings)
+    settings = {"num_leaves": 14, "learning_rate": 0.05, "min_data_in_leaf": 30, "lambda_l2": 3}
+    trees.train(examples, MEASURES, WEIGHTS, 500, monotone_constraints=directions, **settings)
 
 
 def examples_of_history(path, unnamed):
@@ -46,30 +44,33 @@ def examples_of_history(path, unnamed):
         if capture.get("label") != "blocked" and (read := _read(_unnamed(html) if unnamed else html, series["url"])):
             readings.append((*read, capture.get("label")))
     for (old, old_text, _), (new, new_text, label) in pairwise(readings):
-        differing = lines_that_differ(old_text, new_text)
-        if label not in ("noise", "changed") or not differing or same_content(old_text, new_text):
+        if label not in ("noise", "changed") or same_content(old_text, new_text):
             continue
-        gone, added = differing
-        sides = (added, gone, new.places), (gone, added, old.places)
-        found = [measures_of(line, *side) for side in sides for line in side[0]]
+        hunks = reworded(old_text, new_text)
+        hunks = relinked(old_text, new_text) if hunks == [] else hunks or []
+        found = [measures_of(*each) for each in lines_in(hunks, old.places, new.places)]
         # One line that always counts explains a real change, and the others may be noise.
         if label == "noise" or all(found):
             weight = (UNNAMED_WEIGHT if unnamed else 1) / max(1, sum(map(len, found)))
-            examples += [((*edit, *place), label == "noise", weight) for edit, place in chain(*found)]
+            examples += [(flat(*each), label == "noise", weight) for each in chain(*found)]
     return examples
 
 
 def examples_of_page(path):
-    """As if each marked line, and a sample of the main content, had been added or had got another figure."""
+    """As if each marked line, and a sample of the main content, had been added or had got another word or figure."""
     labels, chance, examples = json.loads(path.read_text()), random.Random(path.name), []
     if read := _read(path.with_suffix(".html").read_bytes(), labels["url"]):
         for line, is_chrome in labelled_lines(read[1], labels, chance):
-            text = plain_text(line)
-            figure = chance.choice([None, *FIGURE.finditer(text)])
-            others = [f"{text[: figure.start()]}7{text[figure.start() :]}"] if figure else []
-            found = measures_of(line, [line], others, read[0].places)
-            examples += [((*edit, *place), is_chrome, PAGE_LINE_WEIGHT / len(found)) for edit, place in found]
+            found = measures_of(line, [line], _earlier(text_of(line), chance), read[0].places)
+            examples += [(flat(*each), is_chrome, PAGE_LINE_WEIGHT / len(found)) for each in found]
     return examples
+
+
+def _earlier(text, chance):
+    if figure := chance.choice([None, *FIGURE.finditer(text)]):
+        return [f"{text[: figure.start()]}7{text[figure.start() :]}"]
+    words = text.split()
+    return chance.choice([[], [" ".join(chance.sample(words, max(len(words) - 1, 0)))]])
 
 
 def labelled_lines(text, labels, chance):

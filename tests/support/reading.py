@@ -1,6 +1,7 @@
 """Reading and comparing documents without a server, for tests that go through many small cases."""
 
 import re
+from datetime import UTC, datetime
 
 from watcher.check.noise import is_noise
 from watcher.config.keys import read_table
@@ -8,6 +9,7 @@ from watcher.config.model import Watch
 from watcher.extract.read import Reader
 from watcher.extract.values import Reading, Source
 
+NOON = datetime(2027, 1, 15, 12, tzinfo=UTC)
 URL = "https://example.org/docs/page"
 
 
@@ -36,11 +38,11 @@ def versions(markup):
     return (re.sub("«(.*?)¦(.*?)»", side, markup, flags=re.DOTALL) for side in (r"\1", r"\2"))
 
 
-def is_change(old, new, content_type="text/html", **rules):
+def is_change(old, new, content_type="text/html", fetches=(NOON, NOON), **rules):
     before, after = reader(old, content_type, **rules), reader(new, content_type, **rules)
     was, now = before.read().text, after.read().text
     assert was == now or before.digest() != after.digest()
-    return not is_noise(after.watch, was, now, lambda: before, after)
+    return not is_noise(after.watch, was, now, lambda: before, after, fetches)
 
 
 def pdf(*pages, producer="a test", picture=b"", notes=b""):

@@ -115,10 +115,11 @@ class Document:
         if new_rules and self.seen and (self.seen.digest == seen.digest or self.seen.sha256 == seen.sha256):
             return recorded(self._rebaselined(reading, about))
 
+        fetches = self.about.fetched, about.fetched
         with reading_turn:
             before = self._stored_source_read_again(self.about, about) if new_rules else ()
             snapshot = snapshot.after(before[0].files) if before else snapshot
-            if is_noise(watch, snapshot.text, reading.text, partial(snapshot.reader, watch), reader):
+            if is_noise(watch, snapshot.text, reading.text, partial(snapshot.reader, watch), reader, fetches):
                 return recorded(self._rebaselined(reading, about)) if new_rules else recorded()
 
         if seen.sha256 in reading.text and self.about.sha256 in snapshot.text:  # Both are known by their hash alone.
@@ -128,7 +129,7 @@ class Document:
             is_changed = is_borne_out(old, first, map(Copy.of, _bodies(fetch, reply.content_type)))
             steady, unsteady = reading.text if is_changed else None, seen.unsteady
         else:
-            noise_alone = partial(is_noise, watch, snapshot.text, old=lambda: None, new=reader)
+            noise_alone = partial(is_noise, watch, snapshot.text, old=lambda: None, new=reader, fetches=fetches)
             again, texts = partial(fetch, None), (snapshot.text, reading.text)
             steady, unsteady = confirm(watch, reply, again, texts, noise_alone, was_unsteady=seen.unsteady)
         seen = replace(seen, unsteady=unsteady)

@@ -7,6 +7,7 @@ from itertools import islice
 from watcher.compare.furniture import is_furniture, only_furniture
 from watcher.compare.passing import without_reply_stamps
 from watcher.compare.pictures import without_standing_pictures
+from watcher.compare.today import Fetches, with_old_today
 from watcher.compare.verdict import same_but_for_scope, same_content, same_lines, words_gone
 from watcher.compare.zones import in_old_time_zone
 from watcher.config.model import Watch
@@ -16,7 +17,9 @@ from watcher.extract.read import Reader
 _MOST_JUDGED = 2000
 
 
-def is_noise(watch: Watch, old_text: str, new_text: str, old: Callable[[], Reader | None], new: Reader) -> bool:
+def is_noise(
+    watch: Watch, old_text: str, new_text: str, old: Callable[[], Reader | None], new: Reader, fetches: Fetches
+) -> bool:
     """`old` gives a reader of the source that `old_text` came from, if that is still at hand."""
     if old_text == new_text:
         return True
@@ -24,7 +27,7 @@ def is_noise(watch: Watch, old_text: str, new_text: str, old: Callable[[], Reade
         return False
     if new.kind == "json":
         return without_reply_stamps(old_text) == without_reply_stamps(new_text)
-    new_text = in_old_time_zone(old_text, new_text)
+    new_text = with_old_today(old_text, in_old_time_zone(old_text, new_text), fetches)
     if same_content(old_text, new_text):
         return True
     if not new.leaves_chrome_out:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from watcher.archive.history import Change, History
-from watcher.archive.layout import ABOUT
+from watcher.archive.layout import ABOUT, About
 from watcher.check.noise import furniture_in, is_noise
 from watcher.check.reading import failure_of, reader_of, stored_reader
 from watcher.check.significance import is_significant
@@ -80,6 +82,12 @@ def preview_watch(root: Path, watch: Watch, history: History | None, *, untruste
     )
 
 
+class _Version(NamedTuple):
+    reader: Reader
+    text: str
+    fetched: datetime
+
+
 def _read(fetcher: Fetcher, watch: Watch, *, explain: bool) -> tuple[Reader, Reading] | Failure:
     reply = fetcher.page(watch)
     if not isinstance(reply, Fetched):
@@ -94,25 +102,29 @@ def _replayed(watch: Watch, history: History) -> Iterator[PastAlert]:
     """Goes through the stored sources in order, as runs under these rules would have."""
     changes = [change for change in history.of(watch.id) if ABOUT in change.files and "" in change.documents]
     alerts = [at for at, change in enumerate(changes) if change.event == "changed"][-ALERTS_REPLAYED:]
-    kept: tuple[Reader, str] | None = None
+    kept: _Version | None = None
     announced = ""
     for change in changes[max(alerts[0] - 1, 0) :] if alerts else ():
-        reader = _source_at(watch, history, change)
+        about = history.about(change)
+        reader = about and _source_at(watch, history, change, about)
         reading = reader and reader.read()
         fate = "silenced"
-        if not (reader and isinstance(reading, Reading)):
+        if not (about and reader and isinstance(reading, Reading)):
             fate = "unreadable"
         elif kept is None or change.event not in ("changed", "minor"):
-            fate, kept, announced = "announced", (reader, reading.text), reading.text
-        elif not is_noise(watch, kept[1], reading.text, lambda old=kept[0]: old, reader):  # type: ignore[misc]
-            if is_significant(watch, announced, kept[1], reading.text):
+            fate, kept, announced = "announced", _Version(reader, reading.text, about.fetched), reading.text
+        elif not _is_noise(watch, kept, _Version(reader, reading.text, about.fetched)):
+            if is_significant(watch, announced, kept.text, reading.text):
                 fate, announced = "announced", reading.text
-            kept = (reader, reading.text)
+            kept = _Version(reader, reading.text, about.fetched)
         if change.event == "changed" and change is not changes[alerts[0] - 1 if alerts[0] else 0]:
             yield PastAlert(change.name, change.summary, fate)
 
 
-def _source_at(watch: Watch, history: History, change: Change) -> Reader | None:
-    about = history.about(change)
-    source = history.blob_at(change.commit, watch.id, about.source) if about and about.source else None
+def _is_noise(watch: Watch, old: _Version, new: _Version) -> bool:
+    return is_noise(watch, old.text, new.text, lambda: old.reader, new.reader, (old.fetched, new.fetched))
+
+
+def _source_at(watch: Watch, history: History, change: Change, about: About) -> Reader | None:
+    source = history.blob_at(change.commit, watch.id, about.source) if about.source else None
     return stored_reader(history.repository.blobs, about, source, watch)

@@ -10,13 +10,12 @@ from watcher.compare.words import plain_text
 from watcher.extract.chrome import phrases
 from watcher.extract.phrasing import FIGURE, MARK, furniture_odds
 
-# The odds at which words alone settle it.
-_PLAIN_STATEMENT, _PLAIN_FIGURE = -2.5, -2
 _LONGEST = 250
+_PICTURE = re.compile(r"(?<!\\)!\[(?:\\.|[^\]\\])*\]\([^)\s]*\)")
 _WORDS_OF_A_MOMENT = 4
 _MOMENT = re.compile(r"\d[:h]\d\d|\d月 ?\d|(?<!\d)\d\d?\.? [^\W\d]{3,9}\W*$")
-# Unlike 0.084 s, 1.2K or 1.204.331.
-_RELEASE = re.compile(r"(?<![\d.$€£])[1-9]?\d\.\d\d?(?:\.\d\d?)?(?![\d.]?\d| ?[kKM%s]\b)")
+# Unlike 0.084 s, 1.2K, 4.5 stars or 1.204.331.
+_RELEASE = re.compile(r"(?<![\d.$€£])[1-9]?\d\.\d\d?(?:\.\d\d?)?(?![\d.]?\d| ?(?:[kKMs]\b|%|out of|/ ?5\b|stars))")
 
 
 class Edit(NamedTuple):
@@ -25,42 +24,50 @@ class Edit(NamedTuple):
     line_odds: float
     # Of the figures that differ if nothing else does, and otherwise of the words that differ.
     edit_odds: float
-    # Of all the lines that differ.
+    # Of all the lines that differ near it.
     change_odds: float
     only_figures: bool
     only_a_moment: bool
+    only_a_target: bool
+    is_round: bool
+    is_promotion: bool
     has_words: bool
     line_size: int
+    share_changed: float
     lines_changed: int
+    replaces_nothing: bool
+    change_has_links: bool
 
 
 def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
     """For one of the `lines` that stand instead of `others`. `None` if its words show that it is no furniture."""
-    text, other_texts = text_of(line), list(map(text_of, others))
+    text, other_texts = text_of(line), list(filter(None, map(text_of, others)))
     is_release = set(_RELEASE.findall(text)) - set(_RELEASE.findall(" ".join(other_texts)))
     if len(text) > _LONGEST or "~~" in line or is_release or phrases.WARNING.search(text) or APPOINTED.search(text):
         return None
-    if (line_odds := furniture_odds(text)) < _PLAIN_STATEMENT:
-        return None
     figures, own_words = _edited_figures(text, other_texts), _own_words(text, other_texts)
     marked = [text[: figure.start()] + MARK + text[figure.start() :] for figure in figures]
-    edit_odds = min(map(furniture_odds, marked or [own_words]))
-    if figures and (edit_odds < _PLAIN_FIGURE or all(is_round(text[figure.start() :]) for figure in figures)):
-        return None
     return Edit(
-        line_odds=line_odds,
-        edit_odds=edit_odds,
-        change_odds=fmean(furniture_odds(each[:_LONGEST]) for each in [*map(text_of, lines), *other_texts]),
+        line_odds=furniture_odds(text),
+        edit_odds=min(map(furniture_odds, marked or [own_words])),
+        change_odds=fmean(furniture_odds(each[:_LONGEST]) for each in [*map(text_of, lines), *other_texts] if each),
         only_figures=bool(figures),
         only_a_moment=bool(others) and _is_a_moment(text, own_words),
+        only_a_target=text in other_texts,
+        is_round=bool(figures) and all(is_round(text[figure.start() :]) for figure in figures),
+        is_promotion=all(phrases.PROMOTION.search(" ".join(side)) for side in (lines, others) if side),
         has_words=any(map(str.isalpha, text)),
         line_size=len(text),
+        share_changed=len(own_words) / len(text),
         lines_changed=max(len(lines), len(others)),
+        replaces_nothing=not others,
+        change_has_links=any("](" in each for each in lines + others),
     )
 
 
 def text_of(line: str) -> str:
-    return " ".join(plain_text(line).replace("|", " ").split())
+    """Without pictures, which are not among the lines of a page."""
+    return " ".join(plain_text(_PICTURE.sub(" ", line)).replace("|", " ").split())
 
 
 def _edited_figures(text: str, others: list[str]) -> list[re.Match[str]]:

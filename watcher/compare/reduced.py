@@ -11,7 +11,7 @@ from watcher.compare.passing import without_passing
 _MARKER = re.compile(r"(?:> ?)*( *)(- |\d+\. |#{1,6} )?")
 _LINK = re.compile(r"(?<!\\)(!?)\[((?:\\.|[^\]\\])*)\]\(([^)\s]*)\)")
 # Tags, mirrors or sponsors, one after another.
-_RUN_OF_LINKS = re.compile(rf"{_LINK.pattern}(?:(?: |, | [·•*] | \\\| ){_LINK.pattern})+")
+_RUN_OF_LINKS = re.compile(rf"{_LINK.pattern}(?:(?:| |, | [·•*] | \\\| ){_LINK.pattern})+")
 _MARKUP = re.compile(r"\\(.)|\|")
 # An empty cell before a full one says which column that one is in.
 _EMPTY_CELL = re.compile(r"(?<=\|) +(?=\|[ |]*[^ |])")
@@ -48,7 +48,7 @@ def reduced(line: str) -> Line:
         return Line()
     in_table = text.startswith("|")
     text = _RUN_OF_LINKS.sub(_links_sorted, text) if text.count("](") > 1 and not in_table else text
-    links = tuple((image + label, target) for image, label, target in _LINK.findall(text))
+    links = tuple((image + without_passing(label), target) for image, label, target in _LINK.findall(text))
     text = _LINK.sub(r"\2", text) if links else text
     shown = _MARKUP.sub(lambda match: match[1] or " ", _EMPTY_CELL.sub("\0", text) if in_table else text)
     # A row with one full cell is a line of a table that lays out the page.

@@ -13,10 +13,10 @@ PROTECTED_MAIL = "/cdn-cgi/l/email-protection"
 _FILE_TYPES = frozenset(
     """
     pdf doc docx xls xlsx ppt pptx odt ods odp csv zip gz tgz bz2 xz zst 7z rar exe msi dmg pkg deb rpm apk iso jar whl
-    bin
+    bin mp3 mp4 webm mov wav flac epub
     """.split()
 )
-_NAMES_A_TYPE = re.compile(r"[(\[](?:PDF|DOCX?|XLSX?|CSV|ZIP)\b|\d ?[KkM][Bb][)\]]")
+_NAMES_A_TYPE = re.compile(r"[(\[](?:PDF|DOCX?|XLSX?|CSV|ZIP)\b|\d\s?[KkMG][Bb][)\]]")
 _SERVES_A_FILE = re.compile(r"\d/download\b|download/\d")
 ABSOLUTE = ("http://", "https://")
 

@@ -19,6 +19,7 @@ from watcher.extract.kinds import Content
 from watcher.extract.links import Links
 from watcher.extract.selection import selected_blocks
 from watcher.extract.signs import spell_out_signs
+from watcher.extract.streamed import place_streamed_parts
 from watcher.extract.values import Draft, LeftOut, Refusal
 
 MAX_DEPTH = 10_000
@@ -122,6 +123,7 @@ class Page:
             parsed = turbohtml.parse_fragment(fallback.text, positions=False).remove(f"{_CODE}, iframe")
             fallback.clear()
             fallback.extend(list(parsed))
+        place_streamed_parts(tree)
         for heading in tree.select("div[role=heading][aria-level]"):
             if (tag := f"h{heading.attr('aria-level')}") in HEADING_LEVELS:
                 heading.tag = tag

@@ -33,6 +33,12 @@ def furniture_odds(line: str) -> float:
     return STEP * sum(map(weights.__getitem__, slots)) / sqrt(len(slots))
 
 
+def share_known(text: str) -> float:
+    """Of its words. About a quarter of those in an unknown language seem known, since words share their weights."""
+    weights, words = _weights(), [token for token in _TOKEN.findall(text.lower()) if token[0].isalpha()]
+    return sum(weights[_slot(f"<{word}>")] != 0 for word in words) / max(len(words), 1)
+
+
 def slots_of(line: str) -> set[int]:
     tokens = _TOKEN.findall(_DIGIT.sub("0", line.lower()))
     slots: set[int] = set()

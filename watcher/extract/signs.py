@@ -11,11 +11,14 @@ from watcher.extract.chrome import phrases
 from watcher.extract.links import file_name
 
 _STRUCK = "[style*=line-through], .line-through, .text-decoration-line-through, .strikethrough"
+_MOMENTS = "time:not([datetime^=P], :has(*)), time > span, [class$=-when], [class$=-ago], [class$=date]"
 _ICON_NAME = re.compile(
     r"\b(?:fa|bi|mdi|icon|lucide|glyphicon)-(?:(check|tick|ok)\b|(?:times|x|xmark|cross)(?:-circle)?(?![\w-]))"
 )
 _SIZE = re.compile(r"\d\d(?:[.,]5)?|X{0,2}[SML]")
 _FIGURE = re.compile(r"\d[\d.,]{0,12} ?%?")
+_TERSE_AGE = re.compile(r"\d+ ?(?:[smhdwy]|mo|min|hr|yr)")
+_RUN_TOGETHER = re.compile(r"[a-z]{2}[A-Z\d]|\d\d[A-Z]")
 _NOT_DIGITS = re.compile(r"\D")
 _LONGEST_LABEL = 30
 
@@ -56,6 +59,21 @@ def _show_field(field: Element) -> bool:
 def _show_number(link: Element) -> bool:
     if (label := link.text.strip()) and not any(map(str.isdecimal, label)):
         link.append(Text(f" ({unquote(link.attr('href') or '').partition(':')[2].strip('/ ')})"))
+    return False
+
+
+def _complete_age(time: Element) -> bool:
+    """A moment that is given as "5d" lies five days back."""
+    if _TERSE_AGE.fullmatch(time.text.strip()):
+        time.append(Text(" ago"))
+    return False
+
+
+def _part_labels(label: Element) -> bool:
+    """A style sheet sets them apart."""
+    before = label.previous_sibling
+    if type(before) is Element and _RUN_TOGETHER.fullmatch(before.text[-2:] + label.text[:1]):
+        label.insert_before(Text(" "))
     return False
 
 
@@ -133,6 +151,8 @@ _SIGNS: dict[str, Callable[[Element], bool]] = {
     ":is(button, option, a):is([disabled], [aria-disabled=true])": _mark_disabled,
     "span + span[aria-hidden=true]:has(span)": _drop_second_price,
     "span:is([role=cell], [role=gridcell], [role=columnheader])": _part_cell,
+    _MOMENTS: _complete_age,
+    ":is(div, li, td) > :is(a, span) + :is(a, span, time):not(pre *)": _part_labels,
     "mfrac, msup": _join_formula,
     "td[title]": _name_state_of_cell,
     ":is(td, li) :is(svg, i), :is(span, i):is([title], [aria-label]):empty, img[alt]": _name_icon,

@@ -15,20 +15,21 @@ from watcher.extract.wordlists import any_of
 # Plain "votes" may be an election's, and plain "views" is a word that site builders put on every field.
 _COUNTS = any_of(
     r"""
-    (?:^|-)(?:(?:dis)?likes? | hearts? | claps? | kudos | (?:up|down)-?votes? | votecell | reactions?
+    (?:^|-)(?:(?:dis)?likes? | hearts? | claps? | kudos | (?:up|down)-?vote[sr]? | votecell | reactions?
     | thumbs?-(?:up|down) | favou?rites? | followers? | reputation | karma | stargazers | eye
-    | (?:views?|shares?|comments?|hits?|visits?|visitors?|reads?)-?(?:count\w*|num\w*)
+    | (?:views?|shares?|comments?|hits?|visits?|visitors?|reads?|reviews?|ratings?|repl(?:y|ies))-?(?:count\w*|num\w*)
     | (?:post|page|article|entry|video)-?views | (?:fa|icon)-comments?)(?:-|$)
     """
 )
 _NUMBER = re.compile(r"[(+]?\d[\d,. ]{0,12}[kKM万千]?\)?")
 _ICON_LABEL = any_of(rf"(?:{VIEWS}|{REACTIONS}|gefällt|j['’]aime|нравится)(?!\w)")
 _HINT = re.compile("like|heart|clap|kudo|vote|react|thumb|favo|follow|reput|karma|starg|eye|view|count|num|comment")
+_LINKS_TO_REACTIONS = "a[href*='#']:is([href$=comments], [href*=review i], [href$='#respond'])"
 _MOST_ICONS = 2000
 
 
 def remove_counters(outline: Outline) -> None:
-    for box in (*_named(outline.body), *_beside_icons(outline.body)):
+    for box in (*_named(outline.body), *_beside_icons(outline.body), *outline.body.select(_LINKS_TO_REACTIONS)):
         # One that lay inside an earlier counter has gone with it, and has no parent.
         if not (isinstance(box, Element) and box.parent and _NUMBER.fullmatch(text_of(box))):
             continue

@@ -9,6 +9,7 @@ from watcher.extract.chrome.news import NOTICES
 from watcher.extract.chrome.outline import Outline
 
 _PARAGRAPH = 80
+_BYLINE = 5
 LISTS = frozenset("ul ol dl tbody thead".split())
 _CORE_SHARE = 0.7
 _MOST_BOXES = 300
@@ -39,6 +40,7 @@ class Layout:
         self.paragraphs = Sums([size if size >= _PARAGRAPH else 0 for size in unlinked])
         self.title = title_at(lines, outline)
         self.core = self._core()
+        self._title_and_date = self._lines_of_title()
         self._notices = {each for notice in outline.body.select(NOTICES) for each in (notice, *notice.select("*"))}
 
     def lines_in(self, box: Box) -> list[Line]:
@@ -93,10 +95,21 @@ class Layout:
         """What is kept however much it stands like chrome."""
         if self.is_data_or_notice(line) or (line.links and line.links_files):
             return True
-        if self.title is not None and line is self.lines[self.title]:
+        if line in self._title_and_date:
             return True
         is_label = line.size < 40 and bool(phrases.AVAILABILITY.search(line.text))
         return is_label or (line.size < 100 and line.has_digits and phrases.is_revision_line(line.text))
+
+    def dates_the_title(self, line: Line) -> bool:
+        return line in self._title_and_date[1:]
+
+    def _lines_of_title(self) -> list[Line]:
+        """The title, and a date just above it or in its byline."""
+        if self.title is None:
+            return []
+        near = self.lines[max(0, self.title - 1) : self.title + _BYLINE]
+        dates = (line for line in near if line.size < _PARAGRAPH and phrases.DAY.search(line.text))
+        return [self.lines[self.title], *dates]
 
     def _core(self) -> Box:
         """The smallest box of several lines with most of the unlinked text, and the title if it can be had."""

@@ -145,7 +145,7 @@ _NOT_A_PART = any_of(
     r"""
     (?:^|-)(?:has|with|without|no|not|is|show|hide|tag|category|categories|cat|topic|term|type|layout|under|below
     |after)- | -(?:open|enabled|active|offset|height|color|font|padding|margin|spacing)$
-    | ^(?:text|bg|border|p[trblxy]|m[trblxy])-
+    | -style- | ^(?:text|bg|border|p[trblxy]|m[trblxy])-
     """
 )
 

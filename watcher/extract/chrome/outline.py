@@ -1,5 +1,6 @@
 """Where a page's content lies, and measures of its parts. Lengths never count white space, which is only layout."""
 
+import re
 from collections.abc import Iterator
 
 from turbohtml import Element, Node, Text
@@ -11,6 +12,8 @@ FIELDS = "input:not([type=hidden]), select, textarea"
 HEADINGS = "h1, h2, h3, h4, h5, h6"
 # Links that follow this much text are an appendix to it, and not the point of the page.
 ENOUGH_TEXT = 250
+_LONGEST_NAME = 15
+_INNER_PAGE = re.compile(r"(?<![:/])/[^/?#]{8}(?<!index\...)")
 _MAIN = "main, [role=main]"
 
 
@@ -23,9 +26,8 @@ class Outline:
         ]
         self.main: Element | None
         self.main, self.main_length = mains[0] if len(mains) == 1 else (None, 0)
-        # A heading that is all link is the site's name.
-        headings = (each for scope in (self.main, body) if scope for each in scope.select("h1:not(nav *, dialog *)"))
-        self.title = next(filter(prose, headings), None)
+        headings = [each for scope in (self.main, body) if scope for each in scope.select("h1:not(nav *, dialog *)")]
+        self.title = next(filter(prose, headings), None) or next(filter(_links_a_page, headings), None)
         # What holds the main content or the title is never chrome as a whole, whatever it is called.
         self.spine: set[Node] = {each for end in (self.main, self.title) if end for each in (end, *end.ancestors)}
         # On a page about the weather or a newsletter, what is named so is content.
@@ -96,6 +98,12 @@ def is_in_sentence(element: Element) -> bool:
     """Whether words stand right beside it."""
     beside = (element.previous_sibling, element.next_sibling)
     return any(isinstance(node, Text) and any(map(str.isalpha, node.data)) for node in beside)
+
+
+def _links_a_page(heading: Element) -> bool:
+    """A heading that is all link is the site's name, unless it is long and leads to a page within."""
+    link = heading.select_one("a[href]")
+    return bool(link and length(link) > _LONGEST_NAME and _INNER_PAGE.search(link.attr("href") or ""))
 
 
 def _unspaced_length(text: str) -> int:

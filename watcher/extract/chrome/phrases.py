@@ -101,8 +101,11 @@ INVITATION = any_of(
 PROMOTION = any_of(
     r"""
     \d ?% (?:off|discount|rabatt|de (?:réduction|descuento)) | \b(?:save (?:up to )?[$€£\d]|half (?:off|price)
-    |black friday|cyber monday|(?:flash|spring|summer|winter|holiday) sale|(?:use|promo) code|free (?:shipping|trial
-    |credits)|in (?:free )?credits|webinar|introducing|announcing|raise[sd] (?:[$€£]|an? |our )|series [a-f]\b
+    |black friday|cyber monday|(?:flash|spring|summer|winter|holiday) sale|(?:use|promo) code
+    |free (?:\w+ )?(?:shipping|delivery)
+    |free (?:trial|credits)|save \d+ ?%|off your first|months? free|giveaway|livraison (?:offerte|gratuite)
+    |env[ií]o gratis|(?:kostenloser|gratis) versand|frete grátis|in (?:free )?credits|webinar|introducing|announcing
+    |raise[sd] (?:[$€£]|an? |our )|series [a-f]\b
     |we['’]re hiring|product hunt|join us (?:at|for|on|in)\b|(?:is|are) (?:now )?(?:here|live)\b|just (?:launched
     |dropped)
     |(?:try|get) it (?:now|free|today)|save your (?:seat|spot)|get (?:your )?tickets|read the (?:story|blog|report))

@@ -24,6 +24,7 @@ _CONTROLS = f"{FIELDS}, button, [role=button], a[href='#'], a[href^=javascript],
 _COUNT = re.compile(r" \d")
 _CONSENT_MANAGERS = frozenset("onetrust-consent-sdk CybotCookiebotDialog didomi-host usercentrics-root".split())
 _YEAR_OR_TIME = re.compile(r"\b(?:19|20)\d\d\b|^(?!0+:00)\d\d?:\d\d ?(?:[ap]m)?$", re.IGNORECASE)
+_SIZE = re.compile(r"\d?X+[SL]$|\d[\d.,]* ?(?:fl\.? )?(?:oz|lbs?|k?g|[mc]?[lL]|mL|[cm]m|[GT]B)\b")
 _MOST_CHOICES = 40
 _FLOATS = re.compile(r"banner|bar\b|pop|modal|notice|overlay|fixed", re.IGNORECASE)
 
@@ -105,7 +106,7 @@ class Suspect:
             is_linked = self._is_mostly_links or (self.prose < 40 and not has_figures(element))
             return self.is_declared or (has_labels and is_linked)
         if part is Part.SIDEBAR:
-            return self._is_mostly_links and not self._is_one_of_many
+            return self._is_mostly_links and not (self._is_one_of_many or self._is_the_range)
         if (
             self.in_main
             or element.closest("article, li, td, details")
@@ -161,7 +162,8 @@ class Suspect:
                 return follows_text and self._is_interactive and not (links_files(element) or self._is_recommended_here)
             case Part.AUTHOR:
                 # On someone's own short page, it is the subject.
-                return size < 800 and self.outline.prose - self.prose > 1000
+                is_byline = size < 40 and not self._has_digits and self.outline.prose_before(element, 100) < 100
+                return size < 800 and self.outline.prose - self.prose > 1000 and not is_byline
             case Part.WEATHER:
                 return size < 100 and not self.in_main and self.outline.prose_before(element, 100) < 100
         return size < 100
@@ -209,6 +211,8 @@ class Suspect:
             is_label
             or _YEAR_OR_TIME.search(text)
             or phrases.DAY.search(text)
+            or _SIZE.match(text)
+            or self._holds("code")
             or (self.size > 15 and _COUNT.search(text))
         )
 
@@ -229,6 +233,12 @@ class Suspect:
         links = len(self.element.select("a"))
         before = (each for node in outline.path_to(self.element) for each in node.previous_siblings)
         return links > 2 and self.size > 22 * links and not {outline.title, *outline.title.ancestors}.isdisjoint(before)
+
+    @property
+    def _is_the_range(self) -> bool:
+        """A shop names the box around its goods after the filters beside them."""
+        is_large = self.in_main and self.size > self.outline.main_length / 3
+        return is_large and len(phrases.PRICE.findall(self.element.text)) > 2
 
     @property
     def _is_recommended_here(self) -> bool:

@@ -204,4 +204,6 @@ def _last_headings(lines: list[Line], outline: Outline) -> Iterator[Finding]:
     for line in reversed(lines[-4:] if _size(lines) > 1000 else []):
         if not line.is_heading or line.rank == 1 or line.linked or line.has_digits or line.size > 60:
             return
+        if line.text.endswith("."):
+            return
         yield [line], "heading with nothing under it"

@@ -1,0 +1,87 @@
+"""A line that shows the day of each fetch is a clock. «old¦new» marks what differs."""
+
+import random
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.reading import is_change, versions
+from tests.support.web import page
+
+FRIDAY, MONDAY = datetime(2027, 1, 29, 12, tzinfo=UTC), datetime(2027, 2, 1, 12, tzinfo=UTC)
+TEXT = "<main><h1>Harbour ferries</h1><p>The Gull crosses all year.</p>{}<p>It takes bicycles.</p></main>"
+TODAY = [
+    "«Friday, January 29¦Monday, February 1», 2027",
+    "«Friday 29th January¦Monday 1st February»",
+    "«Viernes, 29 de enero¦Lunes, 1 de febrero» de 2027",
+    "«vr 29 jan 15:48¦ma 1 feb 09:02»",
+    "«29.01¦01.02».27",
+    "2027-«01-29¦02-01» 14:«05¦40» UTC",
+    "2027年«1月29日（金¦2月1日（月»）",
+    "«Dydd Gwener 29 Ionawr¦Dydd Llun 1 Chwefror» 2027",
+    # In New Zealand it is tomorrow.
+    "«30 January¦2 February» 2027",
+]
+NOT_TODAY = [
+    "«29 January¦8 February» 2027",
+    "«22 January¦1 February» 2027",
+    "Last revised «29 January¦1 February» 2027",
+    "Last updated</p><p>«29 January¦1 February» 2027",
+    "No sailings on «29 January¦1 February» 2027",
+    "Piscine fermée le «29 janvier¦1 février» 2027",
+    "«29¦1» boats",
+    "«29 January 2027: 4¦1 February 2027: 7» boats",
+    "<a href=/«a¦b».pdf>«29 January¦1 February» 2027</a>",
+]
+
+
+@pytest.mark.parametrize("line", TODAY)
+def test_today_is_no_change_and_hides_none(line):
+    old, new = versions(TEXT.format(f"<p>{line}</p>"))
+    assert not is_change(old, new, fetches=(FRIDAY, MONDAY))
+    assert is_change(old, new.replace("bicycles", "horses"), fetches=(FRIDAY, MONDAY))
+    assert is_change(old, new, fetches=(FRIDAY - timedelta(days=9), MONDAY))
+
+
+@pytest.mark.parametrize("line", NOT_TODAY)
+def test_another_day_or_a_statement_about_today_is_a_change(line):
+    assert is_change(*versions(TEXT.format(f"<p>{line}</p>")), fetches=(FRIDAY, MONDAY))
+
+
+@pytest.mark.parametrize(
+    ("line", "counts"),
+    [
+        ("Lisbon «09:52¦13:17»", False),
+        ("«3:22 pm¦6:48 pm»", False),
+        ("Lisbon «09:52¦14:17»", True),
+        ("«09:41¦13:06»", True),
+        ("The ferry leaves at «09:52¦13:17»", True),
+    ],
+)
+def test_the_present_time_is_no_change(line, counts):
+    fetches = FRIDAY.replace(hour=8, minute=51), FRIDAY.replace(minute=16)
+    assert is_change(*versions(TEXT.format(f"<p>{line}</p>")), fetches=fetches) == counts
+
+
+def test_a_time_that_creeps_on_from_day_to_day_is_a_change():
+    assert is_change(*versions(TEXT.format("<p>«06:31¦06:29»</p>")), fetches=(FRIDAY, MONDAY))
+
+
+def test_any_two_days_in_any_time_zone():
+    chance = random.Random(3)
+    for _ in range(100):
+        first = FRIDAY + timedelta(hours=chance.randrange(9000))
+        fetches = first, first + timedelta(hours=chance.randrange(24, 2000))
+        zone = timedelta(hours=chance.randint(-11, 13))
+        form = chance.choice(["%A %d %B %Y", "%b %d, %Y %H:%M", "%Y/%m/%d", "%a %d %b"])
+        old, new = (TEXT.format(f"<p>{moment + zone:{form}}</p>") for moment in fetches)
+        assert not is_change(old, new, fetches=fetches), (fetches, zone, form)
+
+
+def test_through_the_command(archive, web):
+    archive.configure(web.watch("a", ""))
+    for days, outcome in enumerate(["new", "unchanged", "unchanged", "unchanged"]):
+        now = FRIDAY + timedelta(days=days)
+        web["/a"] = page("The Gull crosses all year.", f"<p>{now:%A %d %B %Y}</p>")
+        archive.env["WATCHER_NOW"] = now.isoformat()
+        assert archive.run() == {"a": outcome}

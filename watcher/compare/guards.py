@@ -1,0 +1,80 @@
+"""How sure the trees must be that a line is furniture. Place alone cannot tell a slogan from a notice."""
+
+from watcher.compare.edits import Edit
+from watcher.extract.chrome.surroundings import Place, Spot
+
+# Log odds that the trees must give: 50%, 62%, 73% and 82%.
+_EVEN, _LIKELY, _SURE, _VERY_SURE = 0, 0.5, 1, 1.5
+# Log odds of the words alone.
+_PLAIN_STATEMENT, _PLAIN_FIGURE, _PLAIN_DATE = -2.5, -2, -3.5
+_DOUBTFUL, _LEANING, _CLEAR, _PLAIN, _UNMISTAKABLE = -1.5, 0.5, 1, 2, 3
+_KNOWN_LANGUAGE = 0.6
+_LONG_TEXT = 1200
+_LONGEST_LABEL, _LONGEST_DATE = 25, 60
+_LEAD = 2
+
+
+def odds_needed(edit: Edit, place: Place) -> float | None:
+    """`None` for a line that counts whatever the trees say."""
+    spot = place.spot
+    if edit.only_a_target:
+        return _EVEN if not spot.is_within_content and edit.line_odds > _UNMISTAKABLE else None
+    if edit.only_a_moment and spot.dates_the_title and spot.lines_from_title > 0:
+        return None
+    is_statement = _is_statement(edit)
+    if not is_statement and _words_show_it(edit, place):
+        return _EVEN
+    if spot.share_of_words_known < _KNOWN_LANGUAGE:
+        return None
+    if _may_be_today(edit, spot):
+        return _SURE
+    if spot.is_notice:
+        return _LIKELY if edit.is_promotion else None
+    if is_statement or not edit.has_words:
+        # The teasers that follow a text read like news.
+        return _VERY_SURE if spot.paragraphs_before >= _LONG_TEXT and _is_apart(edit, spot) else None
+    if spot.paragraphs_before + spot.paragraphs_after >= _LONG_TEXT:
+        return _LIKELY if _is_apart(edit, spot) else None
+    return _SURE if not spot.is_within_content and _lean(edit) > _DOUBTFUL else None
+
+
+def _lean(edit: Edit) -> float:
+    return min(edit.edit_odds, edit.change_odds) if edit.only_figures else edit.change_odds
+
+
+def _is_statement(edit: Edit) -> bool:
+    is_set = edit.only_figures and (edit.edit_odds < _PLAIN_FIGURE or edit.is_round)
+    return is_set or edit.line_odds < _PLAIN_STATEMENT
+
+
+def _words_show_it(edit: Edit, place: Place) -> bool:
+    spot = place.spot
+    if spot.is_within_content:
+        is_written = spot.is_paragraph or spot.is_item
+        # In a paragraph or a list, only a counter or a clock does.
+        if spot.is_notice or spot.is_offer or not edit.has_words or (is_written and not edit.only_figures):
+            return False
+        return _lean(edit) > (_UNMISTAKABLE if is_written else _PLAIN)
+    if edit.only_a_moment and spot.is_above_content and not (spot.is_notice or spot.is_offer or spot.dates_the_title):
+        # Today's date has no telling words.
+        return edit.change_odds > -_CLEAR
+    if not edit.has_words:
+        # A bare figure is known only by its label.
+        return place.widget.mean_odds > _CLEAR
+    if edit.only_figures or spot.is_notice or spot.is_offer:
+        # Promotions pose as notices, and name prices.
+        return (edit.edit_odds if edit.only_figures else edit.change_odds) > _CLEAR
+    return max(edit.change_odds, place.widget.mean_odds) > _LEANING
+
+
+def _may_be_today(edit: Edit, spot: Spot) -> bool:
+    is_in_masthead = spot.is_above_content and not spot.is_within_content
+    return is_in_masthead and edit.only_a_moment and edit.line_size < _LONGEST_DATE and edit.line_odds > _PLAIN_DATE
+
+
+def _is_apart(edit: Edit, spot: Spot) -> bool:
+    """Around the content, or in a box of its own that is neither the lead nor a button such as "Sold out"."""
+    if not spot.is_within_content:
+        return True
+    is_own = 0 < spot.lines_from_title <= _LEAD or (spot.is_offer and edit.line_size < _LONGEST_LABEL)
+    return spot.page_has_chrome and spot.depth > 1 and not is_own
