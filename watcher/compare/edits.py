@@ -12,6 +12,7 @@ from watcher.extract.phrasing import FIGURE, MARK, furniture_odds
 
 _LONGEST = 250
 _PICTURE = re.compile(r"(?<!\\)!\[(?:\\.|[^\]\\])*\]\([^)\s]*\)")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _WORDS_OF_A_MOMENT = 4
 _MOMENT = re.compile(r"\d[:h]\d\d|\d月 ?\d|(?<!\d)\d\d?\.? [^\W\d]{3,9}\W*$")
 # Unlike 0.084 s, 1.2K, 4.5 stars or 1.204.331.
@@ -29,6 +30,7 @@ class Edit(NamedTuple):
     only_figures: bool
     only_a_moment: bool
     only_a_target: bool
+    # Round numbers or years, which someone has set.
     is_round: bool
     is_promotion: bool
     has_words: bool
@@ -54,7 +56,7 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
         only_figures=bool(figures),
         only_a_moment=bool(others) and _is_a_moment(text, own_words),
         only_a_target=text in other_texts,
-        is_round=bool(figures) and all(is_round(text[figure.start() :]) for figure in figures),
+        is_round=bool(figures) and all(is_round(text[each.start() :]) or _YEAR.fullmatch(each[0]) for each in figures),
         is_promotion=all(phrases.PROMOTION.search(" ".join(side)) for side in (lines, others) if side),
         has_words=any(map(str.isalpha, text)),
         line_size=len(text),

@@ -12,6 +12,7 @@ _KNOWN_LANGUAGE = 0.6
 _LONG_TEXT = 1200
 _LONGEST_LABEL, _LONGEST_DATE = 25, 60
 _LEAD = 2
+_SHARE_OF_A_TEXT = 0.15
 
 
 def odds_needed(edit: Edit, place: Place) -> float | None:
@@ -28,6 +29,8 @@ def odds_needed(edit: Edit, place: Place) -> float | None:
         return None
     if _may_be_today(edit, spot):
         return _SURE
+    if edit.is_promotion and spot.is_above_content:
+        return _SURE
     if spot.is_notice:
         return _LIKELY if edit.is_promotion else None
     if is_statement or not edit.has_words:
@@ -35,7 +38,9 @@ def odds_needed(edit: Edit, place: Place) -> float | None:
         return _VERY_SURE if spot.paragraphs_before >= _LONG_TEXT and _is_apart(edit, spot) else None
     if spot.paragraphs_before + spot.paragraphs_after >= _LONG_TEXT:
         return _LIKELY if _is_apart(edit, spot) else None
-    return _SURE if not spot.is_within_content and _lean(edit) > _DOUBTFUL else None
+    if spot.is_within_content or _lean(edit) < _DOUBTFUL:
+        return None
+    return _SURE if _lean(edit) > 0 else _VERY_SURE
 
 
 def _lean(edit: Edit) -> float:
@@ -50,8 +55,8 @@ def _is_statement(edit: Edit) -> bool:
 def _words_show_it(edit: Edit, place: Place) -> bool:
     spot = place.spot
     if spot.is_within_content:
-        is_written = spot.is_paragraph or spot.is_item
-        # In a paragraph or a list, only a counter or a clock does.
+        is_written = spot.is_paragraph or spot.is_item or _is_lead(spot)
+        # In a paragraph, a list or the lead, only a counter or a clock does.
         if spot.is_notice or spot.is_offer or not edit.has_words or (is_written and not edit.only_figures):
             return False
         return _lean(edit) > (_UNMISTAKABLE if is_written else _PLAIN)
@@ -76,5 +81,14 @@ def _is_apart(edit: Edit, spot: Spot) -> bool:
     """Around the content, or in a box of its own that is neither the lead nor a button such as "Sold out"."""
     if not spot.is_within_content:
         return True
-    is_own = 0 < spot.lines_from_title <= _LEAD or (spot.is_offer and edit.line_size < _LONGEST_LABEL)
+    is_like_the_text = spot.share_alike > _SHARE_OF_A_TEXT
+    is_own = (
+        is_like_the_text
+        or _is_lead(spot)
+        or (spot.is_offer and edit.line_size < _LONGEST_LABEL and not edit.is_promotion)
+    )
     return spot.page_has_chrome and spot.depth > 1 and not is_own
+
+
+def _is_lead(spot: Spot) -> bool:
+    return 0 < spot.lines_from_title <= _LEAD

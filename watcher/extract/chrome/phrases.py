@@ -106,8 +106,8 @@ PROMOTION = any_of(
     |free (?:trial|credits)|save \d+ ?%|off your first|months? free|giveaway|livraison (?:offerte|gratuite)
     |env[ií]o gratis|(?:kostenloser|gratis) versand|frete grátis|in (?:free )?credits|webinar|introducing|announcing
     |raise[sd] (?:[$€£]|an? |our )|series [a-f]\b
-    |we['’]re hiring|product hunt|join us (?:at|for|on|in)\b|(?:is|are) (?:now )?(?:here|live)\b|just (?:launched
-    |dropped)
+    |we['’]re hiring|product hunt|join (?:us (?:at|for|on|in)\b|our )|[$€£]\d+ off|(?:is|are) (?:now )?(?:here
+    |live)\b|just (?:launched|dropped)
     |(?:try|get) it (?:now|free|today)|save your (?:seat|spot)|get (?:your )?tickets|read the (?:story|blog|report))
     | ^(?:meet (?!the |with )|🎉|🚀|✨|🔥)
     """
@@ -117,7 +117,7 @@ WARNING = any_of(
     r"""
     \b(?:shut(?:s|ting)? ?down|clos(?:ed|ing|ure)|discontinu|no longer|sunset|deprecat|end of (?:life|support|service)
     |will be (?:deleted|removed)|outage|cancell?ed|postponed|suspend|emergency|warning|advisory
-    |recall|delay|maintenance|breach|vulnerab
+    |degraded|disrupt|recall|delay|maintenance|breach|vulnerab
     |(?:updat|chang)\w+ (?:to )?our (?:terms|privacy|pric))
     """
 )
