@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.archive import text_part
 from tests.support.web import Reply, page
+from watcher.compare.verdict import same_content
 from watcher.compare.volatile import Volatility
 
 WORDS = "apple bridge candle desert engine forest garden harbour island jungle kitten ladder meadow needle".split()
@@ -77,6 +78,20 @@ def test_volatile_text_is_taken_out_and_real_edits_stay(seed):
     edits = [LONG[at].replace("stands", "sits"), f"{LONG[at]}\nA new sentence follows here."]
     edited[at] = chance.choice(edits if at == token_at else [*edits, ""])
     assert Volatility(render(edited), [render(edited), render(edited)]).without(old).split() != old.split()
+
+
+@pytest.mark.parametrize("item", ["- The book of the {}", "- [{0}](https://example.org/{0})", "Read about the {}.\n"])
+def test_items_drawn_at_random_are_no_change_and_hide_none(item):
+    chance = random.Random(item)
+    pool = [nonsense(chance) for _ in range(30)]
+
+    def render(price):
+        return "\n".join([f"It costs ${price}.\n", *map(item.format, chance.sample(pool, 4)), "\nThe end."])
+
+    for _ in range(50):
+        old = render(5)
+        assert same_content(old, Volatility(render(5), [render(5) for _ in range(5)]).without(old))
+        assert "$6" in Volatility(render(6), [render(6) for _ in range(5)]).without(old)
 
 
 def test_a_page_that_loses_most_of_its_text_is_held_once(archive, web):

@@ -69,6 +69,36 @@ def test_a_statement_in_the_same_place_is_a_change(part, place):
     assert is_change(old, new) and is_change(new, old)
 
 
+LONG_TEXT = TEXT + TEXT.replace("harbour", "sound")
+
+
+@pytest.mark.parametrize("place", ["strip", "box"])
+@pytest.mark.parametrize(
+    "part",
+    [
+        *STATEMENTS,
+        "<div>Call our helpline: 0800 «111 222¦333 444»</div>",
+        "<div><h3>Become a member</h3><p>Join today for just £«35¦48» a year</p></div>",
+        "<div><h3>Opening hours</h3><p>Mon–Fri 8:00–«18:30¦16:00»</p></div>",
+        "<div>Nächster Lauf: «12¦26».06.2027</div>",
+        "<div>Heute geöffnet: 9:00 – «18¦14»:00 Uhr</div>",
+        "<div>«12–14¦19–21» June 2027</div>",
+    ],
+)
+def test_a_statement_beside_a_long_text_is_a_change(part, place):
+    assert is_change(*versions(site(**{place: part}, text=LONG_TEXT)))
+
+
+def test_noise_elsewhere_lends_a_change_no_cover():
+    for part in STATEMENTS:
+        assert is_change(*versions(site(strip=FURNITURE[1] + FURNITURE[2], box=part)))
+
+
+def test_furniture_may_change_its_picture_and_its_link():
+    assert not is_change(*versions(site(box=f"<img src=/«phone¦radio».png alt=«Phone¦Radio»>{FURNITURE[1]}")))
+    assert not is_change(*versions(site(box="<p>Please <a href=/«a¦b»>take our survey</a> about this website!</p>")))
+
+
 def test_lines_that_a_rule_picks_out_count():
     old, new = versions(site(box=FURNITURE[1]))
     assert is_change(old, new, keep_lines=["our", "Gull"])

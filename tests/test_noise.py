@@ -34,6 +34,12 @@ CHANGES = [
     "<p>At night, <a href=tel:«5550123¦5550177»>ring the harbour master</a>.</p>",
     "<p>Hygiene rating: <img src=/«5¦2».png width=40 alt=«5¦2»></p>",
     "<img src=/«3f2a9c1e¦77b0d4aa»/menu.jpg alt='Menu for «4¦11» May'>",
+    "<div><span class=counter data-to-value=«120¦135»>0</span><div>Confirmed cases</div></div>",
+    "<form><select><option>5 July«¦<option>12 July»</select><input name=n><button>Book</button></form>",
+    "<h2>Don't miss out!</h2><p>Get your early ticket before «31¦15» January</p>",
+    "<button><code>npx ferry«¦ --fast»</code></button>",
+    "<button>«50¦100» mL</button>",
+    "<ul class=dropdown-menu><li><a href=/«a¦b».mp4>Film</a></ul>",
     "<p>A ticket costs «$4.50¦$4.90».</p>",
     "<span class=price>«€12¦€1.2»</span>",
     "<p>«3¦2» seats left</p>",
@@ -186,6 +192,12 @@ CHANGES = [
     "<div class=countdown><p>Entries close «1¦15» May 2026</p></div>",
 ]
 WHOLE_PAGE_CHANGES = [
+    f"<div id=header><h1><a href=/questions/12>When does the «Gull¦Tern» sail?</a></h1></div>{ARTICLE[24:]}",
+    f"<main>{ARTICLE}</main><aside><h2>Open positions</h2><ul><li><a href=/1>Cook</a>«¦<li><a href=/2>Mate</a>»</ul>",
+    f"<div>Ferry «4.9¦5.0» is out! <a href=/n>Read the announcement</a></div><main>{ARTICLE}</main>",
+    "<main><h1>Boats</h1><div class=sidebar>"
+    + "".join(f"<a href=/{n}>A boat for {n}, £«{n}0¦{n}5»</a>" for n in range(1, 5))
+    + "</div><p>All of them come with oars, and we deliver.</p></main>",
     f"<header><a href=/>Home</a><div class=alert>The pier is «open¦closed» today</div></header><main>{ARTICLE}</main>",
     f"<main>{ARTICLE}</main><aside><a href=/x>All our boats</a><div><b>«7¦8»</b> delays</div></aside>",
     f"<p>«Boats run.¦Pier closed.»</p><main>{ARTICLE}</main>",
@@ -219,6 +231,12 @@ WHOLE_PAGE_CHANGES = [
     "".join(f"<div><a href=/{n}>Ramp «{n}¦{n or 'X'}» done</a><p>May</p></div>" for n in ("A", "", "B", "C", "D", "E")),
 ]
 NOISE = [
+    "<div>Posted <time datetime=2027-01-01>«5d¦2w»</time></div>",
+    "<div><a href=#comments>«12¦31»</a></div>",
+    "<div><span class=rating-count>(«271¦278»)</span></div>",
+    "<p><a href=/1>«1 day¦2 days» ago</a></p><p>Tern</p><p><a href=/2>«2 days¦3 days» ago</a></p>",
+    "<p>Order within «2 hrs 14¦1 hr 3» mins</p>",
+    "<p>Filed: «<a href=/a>#gull</a><a href=/b>#tern</a>¦<a href=/b>#tern</a><a href=/a>#gull</a>»</p>",
     "<p>Posted «5 minutes¦2 hours» ago</p>",
     "<p>Updated «just now¦3 days ago»</p>",
     "<p>Updated «yesterday¦2 days ago»</p>",

@@ -127,6 +127,16 @@ def test_a_selected_control_shows_that_it_is_greyed():
     assert read("<div><button disabled>Add to cart</button></div>", select="button") == "Add to cart (disabled)\n"
 
 
+def test_streamed_parts_stand_in_their_places():
+    slot = "<!--$?--><template id=B:0></template><p>Please wait</p><!--/$-->"
+    parts = "<div hidden id=S:0><p>Two</p><template id=P:1></template></div><div hidden id=S:1><p>Three</p></div>"
+    assert read(f"<main><p>One</p>{slot}<p>Four</p></main>{parts}") == "One\n\nTwo\n\nThree\n\nFour\n"
+
+
+def test_labels_that_a_style_sheet_parts_do_not_run_together():
+    assert read("<div><span>Full time</span><span>Leeds</span><span>, UK</span></div>") == "Full time Leeds, UK\n"
+
+
 def test_only_a_sign_in_link_loses_its_redirect():
     text = read("<p>Go <a href='/wp-login.php?redirect_to=/a'>in</a> or <a href='/out?redirect_to=/a'>out</a>.")
     assert "/wp-login.php)" in text and "/out?redirect_to=/a)" in text

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.reading import is_change, read, reader, refusal
 from tests.support.web import page
+from watcher.config.keys import Invalid
 from watcher.extract.read import rules_fingerprint
 
 SHOP = """<meta name=price content=5><nav><a href=/>Home</a></nav>
@@ -51,8 +52,15 @@ def test_the_article_alone():
         f"<p>On day {n} the ferry crossed the harbour, and the crew wrote it in the log.</p>" for n in range(9)
     )
     comments = "<div id=comments><p>What a lovely story this was, thank you very much for it.</p></div>"
-    text = read(f"<article><h1>The log</h1>{story}</article>{comments}", content="article")
+    text = read(f"<article><h1>The log</h1>{story}<p>Fare: $5</p></article>{comments}", content="article")
+    assert text.endswith("Fare: $5\n")
     assert text.startswith("# The log") and "day 8" in text and "lovely" not in text
+
+
+@pytest.mark.parametrize(("picks", "hides"), [("select", "remove"), ("keep_lines", "ignore")])
+def test_a_rule_cannot_hide_all_that_another_picks(picks, hides):
+    with pytest.raises(Invalid, match=f"would {hides} all that is picked out"):
+        read(SHOP, **{picks: "li", hides: ["li", "Pear"]})
 
 
 def test_jsonpath():

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.reading import is_change, versions
 from tests.support.web import page
+from tests.test_furniture import site
 
 FRIDAY, MONDAY = datetime(2027, 1, 29, 12, tzinfo=UTC), datetime(2027, 2, 1, 12, tzinfo=UTC)
 TEXT = "<main><h1>Harbour ferries</h1><p>The Gull crosses all year.</p>{}<p>It takes bicycles.</p></main>"
@@ -18,7 +19,8 @@ TODAY = [
     "«29.01¦01.02».27",
     "2027-«01-29¦02-01» 14:«05¦40» UTC",
     "2027年«1月29日（金¦2月1日（月»）",
-    "«Dydd Gwener 29 Ionawr¦Dydd Llun 1 Chwefror» 2027",
+    "«Ijumaa, 29 Januari¦Jumatatu, 1 Februari» 2027",
+    "Harbour Post</p><p>«29.01¦01.02».2027",
     # In New Zealand it is tomorrow.
     "«30 January¦2 February» 2027",
 ]
@@ -29,6 +31,14 @@ NOT_TODAY = [
     "Last updated</p><p>«29 January¦1 February» 2027",
     "No sailings on «29 January¦1 February» 2027",
     "Piscine fermée le «29 janvier¦1 février» 2027",
+    "Deadline: «29 January¦1 February» 2027",
+    "Due «29 January¦1 February» 2027",
+    "Frist: «29.01¦01.02».2027",
+    "締切：2027年«1月29日¦2月1日»",
+    "Deadline</p><p>«29 January¦1 February» 2027",
+    "No service today, «Friday 29 January¦Monday 1 February»",
+    "</p><h2>«Friday 29 January¦Monday 1 February»</h2><p>Closed all day.",
+    "Estimated delivery: «March 12¦June 14»",
     "«29¦1» boats",
     "«29 January 2027: 4¦1 February 2027: 7» boats",
     "<a href=/«a¦b».pdf>«29 January¦1 February» 2027</a>",
@@ -65,6 +75,21 @@ def test_the_present_time_is_no_change(line, counts):
 
 def test_a_time_that_creeps_on_from_day_to_day_is_a_change():
     assert is_change(*versions(TEXT.format("<p>«06:31¦06:29»</p>")), fetches=(FRIDAY, MONDAY))
+
+
+def test_a_date_that_moves_by_a_day_within_an_hour_is_a_change():
+    assert is_change(*versions(TEXT.format("<p>«29¦30» January 2027</p>")), fetches=(FRIDAY, FRIDAY.replace(hour=13)))
+
+
+def test_above_the_content_only_today_or_a_past_year_is_a_clock():
+    def changes(dates):
+        return is_change(
+            *versions(site(strip=f"<div>{dates}</div>")),
+            fetches=(FRIDAY, MONDAY),
+        )
+
+    assert not changes("«Venerdì 29.01¦Lunedì 01.02».2027") and not changes("«Martes, 13¦Jueves, 15» de mayo de 2021")
+    assert changes("«Martes, 13¦Jueves, 15» de mayo de 2027")
 
 
 def test_any_two_days_in_any_time_zone():

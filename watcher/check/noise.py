@@ -40,7 +40,7 @@ def is_noise(
 
     if _markup_explains(old_text, new_text, earlier, new):
         return True
-    return only_furniture(old_text, new_text, lambda: _places(earlier()), lambda: _places(new))
+    return only_furniture(old_text, new_text, lambda: _places(earlier()), lambda: _places(new), fetches)
 
 
 def furniture_in(text: str, reader: Reader) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 
 from watcher.extract.chrome.phrases import NAME_DAY
-from watcher.extract.wordlists import MONTH, any_of
+from watcher.extract.wordlists import any_of
 
 _DIGIT = re.compile(r"\d")
 _WITH_SECONDS = re.compile(r"(?<![\d:])\d{1,2}:\d\d:\d\d(?![\d:])")
@@ -45,21 +45,12 @@ _TODAY_OR_SITE_STAMP = any_of(
     |serwisu|bip|сайт[ау])){_DATE} | {NAME_DAY.pattern}\D{{0,50}}$
     """
 )
-# A day of this week or the next, which moves on with today. A date with its year has been set.
-_WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|today|tomorrow|\w{3,6}di|\w{2,7}tag)\b"
-_DELIVERY = any_of(
-    rf"""
-    \b(?:get it(?: by)?|to get (?:it )?by|arrives(?: by)?|(?:free|fastest|estimated) delivery(?: by)?:?
-    |estimated between
-    |livraison estimée(?: entre)?(?: le)?|lieferung (?:bis|zwischen)) (?:{_WEEKDAY}|{MONTH} \d\d?\b)(?!.*\b20\d\d\b)
-    [^$€£]{{0,40}}$ | \border within (?:\d+ ?(?:h|hrs?|hours?),? )(?:\d+ ?(?:m|mins?|minutes?)\b)
-    """
-)
+_ORDER_COUNTDOWN = any_of(r"\border within \d+ ?(?:h|hrs?|hours?),? \d+ ?(?:m|mins?|minutes?)\b")
 
 
 def without_named_moments(line: str) -> str:
-    """Without what the line itself calls the present, the site's last update, or the day that an order would come."""
-    line = _DELIVERY.sub("~", _TODAY_OR_SITE_STAMP.sub("~", line))
+    """Without what the line itself calls the present, the site's last update, or the time left to order."""
+    line = _ORDER_COUNTDOWN.sub("~", _TODAY_OR_SITE_STAMP.sub("~", line))
     if label := _SAYS_NOW.search(line):
         moment = next((each for each in _MOMENT.finditer(line, label.end()) if _DIGIT.search(each[0])), None)
         if moment and moment.start() - label.end() < 20:

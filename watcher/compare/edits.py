@@ -12,9 +12,10 @@ from watcher.extract.phrasing import FIGURE, MARK, furniture_odds
 
 _LONGEST = 250
 _PICTURE = re.compile(r"(?<!\\)!\[(?:\\.|[^\]\\])*\]\([^)\s]*\)")
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR_OR_WAIT = re.compile(r"(?:19|20)\d\d(?![\d.,:/-]?\d)|\d+ ?(?:min|h|hours?)$")
 _WORDS_OF_A_MOMENT = 4
 _MOMENT = re.compile(r"\d[:h]\d\d|\d月 ?\d|(?<!\d)\d\d?\.? [^\W\d]{3,9}\W*$")
+_RANGE = re.compile(r"\d[–—]\d|:\d\d ?[-–—] ?\d\d?:")
 # Unlike 0.084 s, 1.2K, 4.5 stars or 1.204.331.
 _RELEASE = re.compile(r"(?<![\d.$€£])[1-9]?\d\.\d\d?(?:\.\d\d?)?(?![\d.]?\d| ?(?:[kKMs]\b|%|out of|/ ?5\b|stars))")
 
@@ -30,7 +31,7 @@ class Edit(NamedTuple):
     only_figures: bool
     only_a_moment: bool
     only_a_target: bool
-    # Round numbers or years, which someone has set.
+    # Round numbers, years or waits, which are no counter's.
     is_round: bool
     is_promotion: bool
     has_words: bool
@@ -56,7 +57,7 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
         only_figures=bool(figures),
         only_a_moment=bool(others) and _is_a_moment(text, own_words),
         only_a_target=text in other_texts,
-        is_round=bool(figures) and all(is_round(text[each.start() :]) or _YEAR.fullmatch(each[0]) for each in figures),
+        is_round=bool(figures) and all(_is_set(text[figure.start() :]) for figure in figures),
         is_promotion=all(phrases.PROMOTION.search(" ".join(side)) for side in (lines, others) if side),
         has_words=any(map(str.isalpha, text)),
         line_size=len(text),
@@ -72,6 +73,10 @@ def text_of(line: str) -> str:
     return " ".join(plain_text(_PICTURE.sub(" ", line)).replace("|", " ").split())
 
 
+def _is_set(text: str) -> bool:
+    return is_round(text) or _YEAR_OR_WAIT.match(text) is not None
+
+
 def _edited_figures(text: str, others: list[str]) -> list[re.Match[str]]:
     """None unless one of the others is this text with other figures."""
     form = FIGURE.sub("0", text)
@@ -83,7 +88,7 @@ def _edited_figures(text: str, others: list[str]) -> list[re.Match[str]]:
 
 def _is_a_moment(text: str, own_words: str) -> bool:
     """Whether no more differs than a time, or a date with the names of its day and month."""
-    is_dated = bool(_MOMENT.search(text) or phrases.DAY.search(text))
+    is_dated = bool(_MOMENT.search(text) or phrases.DAY.search(text)) and not _RANGE.search(text)
     return is_dated and bool(FIGURE.search(own_words)) and len(own_words.split()) <= _WORDS_OF_A_MOMENT
 
 

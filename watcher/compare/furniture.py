@@ -10,6 +10,7 @@ from pathlib import Path
 from watcher.compare.edits import Edit, edit_of, text_of
 from watcher.compare.guards import odds_needed
 from watcher.compare.hunks import Hunk, relinked, reworded
+from watcher.compare.today import Fetches, moves_a_date
 from watcher.compare.verdict import same_but_for
 from watcher.extract.chrome.places import Places
 from watcher.extract.chrome.surroundings import Around, Place, Spot
@@ -22,12 +23,14 @@ PlacesOfPage = Callable[[], Places | None]
 Differing = tuple[str, list[str], list[str], PlacesOfPage]
 
 
-def only_furniture(old: str, new: str, old_places: PlacesOfPage, new_places: PlacesOfPage) -> bool:
+def only_furniture(old: str, new: str, old_places: PlacesOfPage, new_places: PlacesOfPage, fetches: Fetches) -> bool:
     """The old page is only read again if all that the new one adds is furniture."""
     found: set[str] = set()
     for find in (reworded, relinked):
         hunks = find(old, new)
-        if hunks is None or not all(is_furniture(*each) for each in lines_in(hunks, old_places, new_places)):
+        if hunks is None or any(moves_a_date(hunk, fetches) for hunk in hunks):
+            return False
+        if not all(is_furniture(*each) for each in lines_in(hunks, old_places, new_places)):
             return False
         found.update(*chain(*hunks))
         if hunks and same_but_for(found, old, new):

@@ -12,7 +12,7 @@ _KNOWN_LANGUAGE = 0.6
 _LONG_TEXT = 1200
 _LONGEST_LABEL, _LONGEST_DATE = 25, 60
 _LEAD = 2
-_SHARE_OF_A_TEXT = 0.15
+_SHARE_OF_A_TEXT, _MOSTLY = 0.15, 0.6
 
 
 def odds_needed(edit: Edit, place: Place) -> float | None:
@@ -20,22 +20,21 @@ def odds_needed(edit: Edit, place: Place) -> float | None:
     spot = place.spot
     if edit.only_a_target:
         return _EVEN if not spot.is_within_content and edit.line_odds > _UNMISTAKABLE else None
-    if edit.only_a_moment and spot.dates_the_title and spot.lines_from_title > 0:
+    is_today = _may_be_today(edit, spot)
+    is_a_date = spot.dates_the_title or (edit.only_a_moment and edit.lines_changed == 1)
+    if is_a_date and not is_today and _lean(edit) < _PLAIN:
         return None
     is_statement = _is_statement(edit)
     if not is_statement and _words_show_it(edit, place):
         return _EVEN
     if spot.share_of_words_known < _KNOWN_LANGUAGE:
         return None
-    if _may_be_today(edit, spot):
-        return _SURE
-    if edit.is_promotion and spot.is_above_content:
+    if is_today or (edit.is_promotion and spot.is_above_content):
         return _SURE
     if spot.is_notice:
         return _LIKELY if edit.is_promotion else None
-    if is_statement or not edit.has_words:
-        # The teasers that follow a text read like news.
-        return _VERY_SURE if spot.paragraphs_before >= _LONG_TEXT and _is_apart(edit, spot) else None
+    if is_statement or not edit.has_words or (edit.only_figures and (spot.is_offer or _lean(edit) < _LEANING)):
+        return _VERY_SURE if _may_be_a_teaser(edit, place) and _is_apart(edit, spot) else None
     if spot.paragraphs_before + spot.paragraphs_after >= _LONG_TEXT:
         return _LIKELY if _is_apart(edit, spot) else None
     if spot.is_within_content or _lean(edit) < _DOUBTFUL:
@@ -77,16 +76,19 @@ def _may_be_today(edit: Edit, spot: Spot) -> bool:
     return is_in_masthead and edit.only_a_moment and edit.line_size < _LONGEST_DATE and edit.line_odds > _PLAIN_DATE
 
 
+def _may_be_a_teaser(edit: Edit, place: Place) -> bool:
+    """After a long text, one link or card for another. They read like news, and have dates and figures."""
+    is_replaced = edit.lines_changed > 1 or (edit.share_changed > _MOSTLY and not edit.only_figures)
+    is_linked = edit.change_has_links or (edit.lines_changed > 1 and place.widget.share_linked > 0)
+    return place.spot.paragraphs_before >= _LONG_TEXT and is_replaced and is_linked and not edit.replaces_nothing
+
+
 def _is_apart(edit: Edit, spot: Spot) -> bool:
-    """Around the content, or in a box of its own that is neither the lead nor a button such as "Sold out"."""
+    """Around the content, or in a box of its own, unless it is the lead, a "Sold out", or marked up like the text."""
     if not spot.is_within_content:
         return True
-    is_like_the_text = spot.share_alike > _SHARE_OF_A_TEXT
-    is_own = (
-        is_like_the_text
-        or _is_lead(spot)
-        or (spot.is_offer and edit.line_size < _LONGEST_LABEL and not edit.is_promotion)
-    )
+    is_a_button = spot.is_offer and edit.line_size < _LONGEST_LABEL and not edit.is_promotion
+    is_own = is_a_button or _is_lead(spot) or spot.share_alike > _SHARE_OF_A_TEXT
     return spot.page_has_chrome and spot.depth > 1 and not is_own
 
 

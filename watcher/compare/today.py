@@ -4,17 +4,26 @@ import re
 from datetime import date, datetime, timedelta
 from itertools import pairwise, product
 
+from watcher.compare.edits import text_of
+from watcher.compare.hunks import Hunk
 from watcher.compare.verdict import lines_of_one_only
 from watcher.extract.chrome import phrases
 from watcher.extract.phrasing import furniture_odds
+from watcher.extract.wordlists import any_of
 
 Fetches = tuple[datetime, datetime]
-_TIME = re.compile(r"(?<!\d)(\d\d?)[:h](\d\d)(?::\d\d)?(?: ?[ap]\.?m\b)?", re.IGNORECASE)
-_TOKEN = re.compile(r"(\d{1,4})(?:st|nd|rd|th|er)?|([^\W\d]+)")
-_LONGEST, _MOST_LINES = 80, 30
+_TIME = re.compile(r"(?<!\d)(\d\d?)[:h](\d\d)(?::\d\d)?(?: ?(?i:[ap]\.?m)\b)?(?: ?(?:UTC|[A-Z]{1,3}T)\b)?")
+_TOKEN = re.compile(r"(\d{1,4})(?:st|nd|rd|th|er|[年月日년월일])?|\b(?:de|of|at)\b|([^\W\d]+)")
+_WEEKDAY = any_of(f"(?!today|holiday)(?:{phrases.WEEKDAY.pattern}|mon|tue|wed|thu|fri|sat|sun)")
+_DAY = any_of(rf"(?:\d\d?[./–-])?(?:{phrases.DAY.pattern})")
+_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
+_LONGEST, _LONGEST_LABEL, _MOST_LINES = 80, 40, 30
 _ZONES = [timedelta(hours=hours) for hours in range(-12, 15)]
+# Within a few hours, any two days in a row are yesterday and today somewhere.
+_LEAST_APART = timedelta(hours=12)
 _MINUTES_OFF, _TOO_CLOSE = 3, 12
-_STATEMENT = -1
+# Odds of being furniture.
+_STATEMENT, _FURNITURE = -1, 1.5
 
 
 def with_old_today(old: str, new: str, fetches: Fetches) -> str:
@@ -22,70 +31,91 @@ def with_old_today(old: str, new: str, fetches: Fetches) -> str:
     gone, added = ([line for line in lines if _may_be_a_clock(line)] for lines in lines_of_one_only(old, new))
     if not 0 < len(gone) * len(added) <= _MOST_LINES**2:
         return new
-    days = {tuple((moment + offset).date() for moment in fetches) for offset in _ZONES}
-    clocks = {
-        now: was
-        for was, now in product(gone, added)
-        if _tells_the_time(was, now, fetches) or any(_tells_the_day(was, now, *both) for both in days)
-    }
-    # Its label may stand on a line of its own.
-    for label, line in pairwise(filter(None, ["\n", *new.split("\n")])):
-        if line in clocks and (phrases.REVISED.search(f"{label} {line}") or phrases.WARNING.search(label + line)):
-            del clocks[line]
+    labels = {line: label for label, line in pairwise(filter(None, new.split("\n")))}
+    clocks = {now: was for was, now in product(gone, added) if _is_a_clock(was, now, labels.get(now, ""), fetches)}
     return "\n".join(clocks.get(line, line) for line in new.split("\n"))
+
+
+def moves_a_date(hunk: Hunk, fetches: Fetches) -> bool:
+    """A day of this year or a later one that is not today has been set by someone, wherever it stands."""
+    if len(hunk.gone) != 1 or len(hunk.added) != 1:
+        return False
+    old, new = text_of(hunk.gone[0]), text_of(hunk.added[0])
+    is_current = any(int(year) >= fetches[1].year for year in _YEAR.findall(new))
+    is_moved = _DAY.findall(old) != _DAY.findall(new) and bool(_DAY.search(old))
+    return is_current and is_moved and _words_beside_today(old, new, fetches) is None
 
 
 def _may_be_a_clock(line: str) -> bool:
     return len(line) < _LONGEST and "](" not in line and any(map(str.isdecimal, line))
 
 
+def _is_a_clock(old: str, new: str, label: str, fetches: Fetches) -> bool:
+    """A deadline may fall on today too, so a date needs the minute, or words that say what it is, or none at all."""
+    words = _words_beside_today(old, new, fetches)
+    if phrases.REVISED.search(f"{label} {new}") or phrases.WARNING.search(new):
+        return False
+    if _tells_the_time(old, new, fetches):
+        words = _TIME.sub("", new) if _TIME.sub("", old) == _TIME.sub("", new) else words
+        return words is not None and _odds(words) > _STATEMENT
+    if words or words is None:
+        return _odds(words or "") > _FURNITURE
+    is_labelled = 0 < len(label) < _LONGEST_LABEL and not phrases.is_sentence(label) and _odds(label) < _STATEMENT
+    return new[0].isalnum() and not is_labelled
+
+
+def _odds(words: str) -> float:
+    return furniture_odds(words) if any(map(str.isalpha, words)) else 0
+
+
 def _tells_the_time(old: str, new: str, fetches: Fetches) -> bool:
     times = [(int(hour), int(minute)) for line in (old, new) for hour, minute in _TIME.findall(line)]
     # Runs start at round times, and so do events.
-    if len(times) != 2 or _TIME.sub("", old) != _TIME.sub("", new) or not any(minute % 5 for _, minute in times):
+    if len(times) != 2 or not any(minute % 5 for _, minute in times):
         return False
-    first, second = (
-        (hour - at.hour) * 60 + minute - at.minute for (hour, minute), at in zip(times, fetches, strict=True)
-    )
     # Runs at the same time of day say nothing about a time that has hardly moved.
-    if _is_multiple(int((fetches[1] - fetches[0]).total_seconds() // 60), 12 * 60, within=_TOO_CLOSE):
+    if _is_multiple((fetches[1] - fetches[0]) // timedelta(minutes=1), 12 * 60, within=_TOO_CLOSE):
         return False
+    first, second = (60 * (time[0] - at.hour) + time[1] - at.minute for time, at in zip(times, fetches, strict=True))
     # They are ahead by the same time zone, on a dial of twelve hours.
-    return _is_multiple(first - second, 12 * 60) and _is_multiple(second, 30) and not _states(_TIME.sub("", new))
+    return _is_multiple(first - second, 12 * 60) and _is_multiple(second, 30)
 
 
 def _is_multiple(minutes: int, of: int, *, within: int = _MINUTES_OFF) -> bool:
     return (minutes + within) % of <= 2 * within
 
 
-def _states(words: str) -> bool:
-    return any(map(str.isalpha, words)) and furniture_odds(words) < _STATEMENT
+def _words_beside_today(old: str, new: str, fetches: Fetches) -> str | None:
+    """`None` unless the lines differ in just the days of their fetches."""
+    was, now = _tokens(old), _tokens(new)
+    if len(was) != len(now) or fetches[1] - fetches[0] < _LEAST_APART:
+        return None
+    days = {((fetches[0] + zone).date(), (fetches[1] + zone).date()) for zone in _ZONES}
+    found = (_words_beside(list(zip(was, now, strict=True)), *both) for both in sorted(days) if both[0] != both[1])
+    return next((words for words in found if words is not None), None)
 
 
-def _tells_the_day(old: str, new: str, then: date, today: date) -> bool:
-    was, now = (_tokens(line) for line in (old, new))
-    if len(was) != len(now):
-        return False
-    pairs = list(zip(was, now, strict=True))
-    day, month, year = ((getattr(then, name), getattr(today, name)) for name in ("day", "month", "year"))
-    short_year = then.year % 100, today.year % 100
-    others = [pair for pair in pairs if pair[0] != pair[1] and pair not in (day, month, year, short_year)]
-    # The names of the weekday and of the month.
-    names = (then.weekday() != today.weekday()) + (then.month != today.month)
-    if (
-        then == today
-        or day not in pairs
-        or len(others) > names
-        or any(isinstance(token, int) for pair in others for token in pair)
-    ):
-        return False
-    pairs.remove(day)
-    is_a_date = year in pairs or month in pairs or (bool(others) and len(pairs) > 1)
-    # What stands right beside a figure belongs to the date.
-    beside = {at + step for at, token in enumerate(now) if isinstance(token, int) for step in (-1, 0, 1)}
-    words = " ".join(str(token) for at, token in enumerate(now) if at not in beside and token == was[at])
-    return is_a_date and not _states(words)
+def _words_beside(pairs: list[tuple[int | str, int | str]], then: date, today: date) -> str | None:
+    day, month = (then.day, today.day), (then.month, today.month)
+    figures = day, month, (then.year, today.year), (then.year % 100, today.year % 100)
+    others = (pair for pair in pairs if pair[0] != pair[1] and pair not in figures)
+    if day not in pairs or any(isinstance(token, int) for pair in others for token in pair):
+        return None
+    at = pairs.index(day)
+    if month not in pairs[max(0, at - 1) : at] + pairs[at + 1 : at + 2]:
+        # The month's name stands beside the day, and changes with the month.
+        beside = (each for each in (at + 1, at - 1) if 0 <= each < len(pairs) and isinstance(pairs[each][1], str))
+        name = next((each for each in beside if len(set(pairs[each])) == len(set(month))), None)
+        if name is None or len(pairs) < 3:
+            return None
+        del pairs[name]
+    words = [pair for pair in pairs if isinstance(pair[1], str)]
+    steady = [str(now) for was, now in words if was == now]
+    # One more may differ: the weekday.
+    if len(words) - len(steady) > (then.weekday() != today.weekday()):
+        return None
+    return " ".join(word for word in steady if not _WEEKDAY.fullmatch(word))
 
 
 def _tokens(line: str) -> list[int | str]:
-    return [word or int(figure) for figure, word in _TOKEN.findall(_TIME.sub(" ", line))]
+    return [word or int(figure) for figure, word in _TOKEN.findall(_TIME.sub(" ", line)) if figure or word]

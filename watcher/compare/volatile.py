@@ -35,7 +35,9 @@ class Volatility:
         old = old_text.split("\n")
         moved = set(old) & set(self._lines) if self.shuffles else set()
         kept: list[str] = []
-        for equal, before, after in _stretches(old, self._lines):
+        # An item that is drawn at random may be in the old text too, which says nothing of its place.
+        anchors = [f"\n{line}" if line in self._volatile else line for line in self._lines]
+        for equal, before, after in _stretches(old, anchors):
             added = [line for line in self._lines[after] if line and line not in moved]
             kept += old[before] if equal else self._steady_edit(old[before], added, moved)
         return "\n".join(kept)
@@ -58,7 +60,7 @@ class Volatility:
         unexplained = {at: line for at, line in enumerate(removed) if result[at] is None}
         gained = [line for line in added if line not in self._volatile]
         slots = 0
-        for line in (line for line in added if line in self._volatile):
+        for line in (line for line in added if line in self._volatile and line not in removed):
             tokens = _tokens(line)
             varying = self._varying(tokens, _ALIKE)
             match = varying is not None and _closest(line, unexplained, _ALIKE)

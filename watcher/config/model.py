@@ -87,6 +87,11 @@ class Watch(Audience, frozen=True, kw_only=True):
             raise Invalid('a timeout of zero would fail every fetch. Use one such as "30s".', "timeout")
         for name in sorted(self.headers.keys() & self.__struct_fields__):
             raise Invalid(f"{name!r} has slipped into the headers. Move it above [watch.headers].", "headers", name)
+        for key, kept, hidden in (("remove", self.select, self.remove), ("ignore", self.keep_lines, self.ignore)):
+            if kept and set(kept) <= set(hidden):
+                raise Invalid(
+                    f"this would {key} all that is picked out, so no change could be seen. Make it narrower.", key
+                )
 
     @property
     def uses_browser(self) -> bool:

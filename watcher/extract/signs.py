@@ -12,6 +12,7 @@ from watcher.extract.links import file_name
 
 _STRUCK = "[style*=line-through], .line-through, .text-decoration-line-through, .strikethrough"
 _MOMENTS = "time:not([datetime^=P], :has(*)), time > span, [class$=-when], [class$=-ago], [class$=date]"
+_TOTALS = ("data-to-value", "data-to", "data-target", "data-counter-value", "data-purecounter-end")
 _ICON_NAME = re.compile(
     r"\b(?:fa|bi|mdi|icon|lucide|glyphicon)-(?:(check|tick|ok)\b|(?:times|x|xmark|cross)(?:-circle)?(?![\w-]))"
 )
@@ -74,6 +75,15 @@ def _part_labels(label: Element) -> bool:
     before = label.previous_sibling
     if type(before) is Element and _RUN_TOGETHER.fullmatch(before.text[-2:] + label.text[:1]):
         label.insert_before(Text(" "))
+    return False
+
+
+def _show_total(counter: Element) -> bool:
+    """A script counts up to it from nothing."""
+    total = next(filter(None, map(counter.attr, _TOTALS)), "")
+    if counter.text.strip() in ("", "0") and _FIGURE.fullmatch(total):
+        counter.clear()
+        counter.append(Text(total))
     return False
 
 
@@ -153,6 +163,7 @@ _SIGNS: dict[str, Callable[[Element], bool]] = {
     "span:is([role=cell], [role=gridcell], [role=columnheader])": _part_cell,
     _MOMENTS: _complete_age,
     ":is(div, li, td) > :is(a, span) + :is(a, span, time):not(pre *)": _part_labels,
+    f"[class*=count i]:is({', '.join(f'[{name}]' for name in _TOTALS)}):not(:has(*))": _show_total,
     "mfrac, msup": _join_formula,
     "td[title]": _name_state_of_cell,
     ":is(td, li) :is(svg, i), :is(span, i):is([title], [aria-label]):empty, img[alt]": _name_icon,

@@ -12,13 +12,15 @@ _ADVICE = {
     407: "Put the proxy's login in `proxy`: http://name:password@host:port.",
     429: "Check less often with `every`, or raise `delay`.",
 }
+_SERVER_FAULT = "The fault is the site's. If the page opens in a browser, try `browser = true`."
+_OTHER_STATUS = "Open the URL in a browser. If it works there, try `browser = true` or send `headers`."
 NOT_WEB = Failure("refused", "it leads to an address that is neither HTTP nor HTTPS")
 PROXY_DOWN = Failure("down", "the proxy did not pass the request on")
 
 
 def of_status(status: int, has_retry_after: bool) -> Failure:
     cause = f"HTTP {status} {status_names.get(status, '')}".strip()
-    advice = _ADVICE.get(404 if status == 410 else status, "")
+    advice = _ADVICE.get(404 if status == 410 else status, _SERVER_FAULT if status >= 500 else _OTHER_STATUS)
     if status == 429 or (status == 503 and has_retry_after):
         return Failure("busy", cause, advice, status)
     if status in (404, 410):

@@ -21,7 +21,8 @@ _COUNTS = any_of(
     | (?:post|page|article|entry|video)-?views | (?:fa|icon)-comments?)(?:-|$)
     """
 )
-_NUMBER = re.compile(r"[(+]?\d[\d,. ]{0,12}[kKM万千]?\)?")
+# A grade such as 4.6 is no count.
+_NUMBER = re.compile(r"(?!\d[.,]\d$)[(+]?\d[\d,. ]{0,12}[kKM万千]?\)?")
 _ICON_LABEL = any_of(rf"(?:{VIEWS}|{REACTIONS}|gefällt|j['’]aime|нравится)(?!\w)")
 _HINT = re.compile("like|heart|clap|kudo|vote|react|thumb|favo|follow|reput|karma|starg|eye|view|count|num|comment")
 _LINKS_TO_REACTIONS = "a[href*='#']:is([href$=comments], [href*=review i], [href$='#respond'])"

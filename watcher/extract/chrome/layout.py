@@ -1,18 +1,20 @@
 """Where the text that the rules have left stands: the core of the page, and the boxes around it."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, groupby, islice
+from functools import cached_property
+from itertools import accumulate, groupby, islice, takewhile
+from operator import attrgetter
 
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.lines import Box, Line, title_at
-from watcher.extract.chrome.news import NOTICES
+from watcher.extract.chrome.news import NOTICES, heads_own_list
 from watcher.extract.chrome.outline import Outline
 
 _PARAGRAPH = 80
 _BYLINE = 5
 LISTS = frozenset("ul ol dl tbody thead".split())
 _CORE_SHARE = 0.7
-_MOST_BOXES = 300
+_MOST_BOXES, _LONGEST_LIST = 300, 100
 
 
 class Sums:
@@ -110,6 +112,17 @@ class Layout:
         near = self.lines[max(0, self.title - 1) : self.title + _BYLINE]
         dates = (line for line in near if line.size < _PARAGRAPH and phrases.DAY.search(line.text))
         return [self.lines[self.title], *dates]
+
+    @cached_property
+    def own_lists(self) -> set[Line]:
+        """From the content's start on, the runs of links under such a heading as "Current tenders", and those."""
+        found: set[Line] = set()
+        start = self.core.start if self.title is None else self.title
+        for at, line in enumerate(self.lines[start:-1], start):
+            if line.is_heading and self.lines[at + 1].links and not line.links and heads_own_list(line.text):
+                items = self.lines[at + 1 : at + _LONGEST_LIST]
+                found.update([line], takewhile(attrgetter("links"), items))
+        return found
 
     def _core(self) -> Box:
         """The smallest box of several lines with most of the unlinked text, and the title if it can be had."""

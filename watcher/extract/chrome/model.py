@@ -26,7 +26,8 @@ def remove_by_layout(layout: Layout) -> None:
         if _is_footer(measures):
             found = [line for line in lines if not (layout.is_data_or_notice(line) or PAGE_REVISED.match(line.text))]
         else:
-            found = without_statements([line for line in lines if not layout.is_safe(line)], measures)
+            unsafe = [line for line in lines if not (layout.is_safe(line) or line in layout.own_lists)]
+            found = without_statements(unsafe, measures)
         drop_lines(found, _REASON, layout.outline)
         if box.blocks and len(found) == len(lines):
             box.blocks[-1].remove("img")

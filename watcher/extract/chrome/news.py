@@ -8,6 +8,7 @@ from watcher.extract.chrome import phrases
 from watcher.extract.chrome.names import Part, part_of
 from watcher.extract.chrome.outline import length, prose, text_of
 from watcher.extract.links import leads_to_file
+from watcher.extract.phrasing import furniture_odds
 
 NOTICES = "[role=alert], [class*=alert i], [class*=notice i], [class*=emergency i], [id*=alert i], [id*=emergency i]"
 FIGURE = re.compile(r"[$€£¥]?(?!0$)\d[\d,.]{0,12}\s?[%€]?")
@@ -16,7 +17,9 @@ VERSION = re.compile(r"(?<![$€£\d])\d+\.\d+(?![\dMBk])")
 _NOT_FIGURES = (
     "a, button, select, time, nav, [class*=cart i], [class*=calendar i], [id*=calendar i], [class*=count i] *"
 )
-_TILE = 200
+_TILE, _LONGEST_HEADING = 200, 40
+# Odds of being furniture.
+_OWN_HEADING = -1
 
 
 def has_news(element: Element) -> bool:
@@ -47,3 +50,9 @@ def links_files(element: Element) -> bool:
 def _is_notice(element: Element) -> bool:
     is_marked = element.attr("role") == "alert" or part_of(element)[0] is Part.NOTICE
     return is_marked and length(element) > 8 and not phrases.ABOUT_THE_BROWSER.search(text_of(element))
+
+
+def heads_own_list(heading: str) -> bool:
+    """As "Current tenders" does, and "Quick links" does not. A longer heading is an item's."""
+    is_short = len(heading) < _LONGEST_HEADING and heading.count(" ") < 4
+    return is_short and (bool(phrases.RECORDS.search(heading)) or furniture_odds(heading) < _OWN_HEADING)

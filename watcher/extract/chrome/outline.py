@@ -26,8 +26,8 @@ class Outline:
         ]
         self.main: Element | None
         self.main, self.main_length = mains[0] if len(mains) == 1 else (None, 0)
-        headings = [each for scope in (self.main, body) if scope for each in scope.select("h1:not(nav *, dialog *)")]
-        self.title = next(filter(prose, headings), None) or next(filter(_links_a_page, headings), None)
+        headings = (each for scope in (self.main, body) if scope for each in scope.select("h1:not(nav *, dialog *)"))
+        self.title = next((each for each in headings if prose(each) or _links_a_page(each)), None)
         # What holds the main content or the title is never chrome as a whole, whatever it is called.
         self.spine: set[Node] = {each for end in (self.main, self.title) if end for each in (end, *end.ancestors)}
         # On a page about the weather or a newsletter, what is named so is content.

@@ -4,7 +4,7 @@ from turbohtml import Element, Text
 
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.names import Part, part_of
-from watcher.extract.chrome.news import has_news, is_news, links_files
+from watcher.extract.chrome.news import VERSION, has_news, is_news, links_files
 from watcher.extract.chrome.outline import Outline, length, prose, text_of
 from watcher.extract.chrome.suspects import Suspect
 from watcher.extract.chrome.told import told_in
@@ -60,7 +60,7 @@ def _says_something(element: Element) -> bool:
     if element.attr("aria-hidden") == "true":
         return False
     if own < length(element) / 2:
-        return links_files(element)
+        return links_files(element) or bool(own and len(text) < 100 and VERSION.search(text))
     is_statement = own > 30 or any(map(str.isdecimal, text)) or text.endswith((".", "!", "。")) or element.tag == "p"
     return is_statement and not (own < 300 and phrases.COPYRIGHT.search(text))
 

@@ -65,14 +65,16 @@ DAY = any_of(
     \b(?:\d\d?\D{{1,12}}20\d\d\b | 20\d\d[-/年] ?\d\d?[-/月] ?\d | \d\d?(?:st|nd|rd|th)? {MONTH} | {MONTH} \d\d?\b)
     """
 )
+WEEKDAY = any_of(
+    r"""
+    [a-z]{3,6}day|[a-z]{3,7}tag|mittwoch|[a-z]{3,6}d[iì]|dimanche|lunes|martes|miércoles|jueves|viernes|sábado|domingo
+    |sabato|domenica|\w+-feira|[a-z]{2,6}dag|senin|selasa|rabu|kamis|jum'?at|sabtu|minggu|понедельник|вторник|среда
+    |четверг|пятница|суббота|воскресенье
+    """
+)
 # The date with its weekday, as sites show it above every page.
 TODAY = any_of(
-    r"""
-    (?:today is |today:? )?(?:[a-z]{3,6}day|[a-z]{3,7}tag|mittwoch|[a-z]{3,6}d[iì]|dimanche|lunes|martes|miércoles
-    |jueves|viernes|sábado|domingo|sabato|domenica|\w+-feira|[a-z]{2,6}dag|senin|selasa|rabu|kamis|jum'?at|sabtu|minggu
-    |понедельник|вторник|среда|четверг|пятница|суббота
-    |воскресенье),? (?:\w+ )?\d.{0,25}\d{4}(?:\W{1,3}\d\d?:\d\d.{0,12})?
-    """
+    rf"(?:today is |today:? )?(?:{WEEKDAY.pattern}),? (?:\w+ )?\d.{{0,25}}\d{{4}}(?:\W{{1,3}}\d\d?:\d\d.{{0,12}})?"
 )
 NAME_DAY = any_of(r"\b(?:imieniny|svátek má|meniny má|névnap\w*|namnsdag|nimipäivä\w*)\b")
 COPYRIGHT = any_of(r"©|\(c\) ?\d{4}|copyright\W{1,6}\d{4}|all rights reserved|alle rechte vorbehalten|droits réservés")
@@ -191,6 +193,8 @@ SECTIONS = {
     ),
     Part.AUTHOR: any_of(r"(?:about|meet) the (?:authors?|writer)"),
 }
+# Headings of a page's own lists that menus use too, so that the phrasing model is unsure of them.
+RECORDS = any_of(r"\b(?:attachments|documents|downloads|minutes|sub-?processors|anlagen|annexes|adjuntos|allegati)$")
 FOOTER_LINK = any_of(r"privacy|impressum|datenschutz|mentions légales|aviso legal|site ?map|terms of|webmaster")
 # How a line begins that asks something of the visitor for the site's sake.
 APPEAL = any_of(

@@ -37,7 +37,8 @@ class Places:
 
     def _always_counts(self, at: int) -> bool:
         layout, line = self._layout, self._layout.lines[at]
-        return line.in_data or line.links_files or at == layout.title or phrases.is_revision_line(line.text)
+        is_own = line.in_data or line.links_files or at == layout.title or line in layout.own_lists
+        return is_own or phrases.is_revision_line(line.text)
 
     @cached_property
     def _texts(self) -> dict[int, str]:

@@ -25,7 +25,7 @@ _COUNT = re.compile(r" \d")
 _CONSENT_MANAGERS = frozenset("onetrust-consent-sdk CybotCookiebotDialog didomi-host usercentrics-root".split())
 _YEAR_OR_TIME = re.compile(r"\b(?:19|20)\d\d\b|^(?!0+:00)\d\d?:\d\d ?(?:[ap]m)?$", re.IGNORECASE)
 _SIZE = re.compile(r"\d?X+[SL]$|\d[\d.,]* ?(?:fl\.? )?(?:oz|lbs?|k?g|[mc]?[lL]|mL|[cm]m|[GT]B)\b")
-_MOST_CHOICES = 40
+_MOST_CHOICES, _CARD = 40, 500
 _FLOATS = re.compile(r"banner|bar\b|pop|modal|notice|overlay|fixed", re.IGNORECASE)
 
 
@@ -62,6 +62,8 @@ class Suspect:
         if not size and part is not Part.FORM:
             return self.is_declared or self.outside_main or (part is Part.SHARE and not links_files(element))
         if part is Part.FOOTER and size < 60 and phrases.is_revision_line(text_of(element)):
+            return False
+        if part is Part.FOOTER and size < 100 and not self.outside_main and self._ends_an_offer:
             return False
         if part is Part.PROMO and size < 400 and phrases.WARNING.search(text_of(element)):
             return False
@@ -138,6 +140,7 @@ class Suspect:
                     and len(element.select("a")) < 10
                     and self._holds(_CONTROLS)
                     and not has_figures(element)
+                    and not any(map(_offers_choices, element.select("select")))
                 )
                 return is_small and not phrases.AVAILABILITY.search(" ".join([text_of(element), *labels]))
             case Part.DIALOG:
@@ -233,6 +236,11 @@ class Suspect:
         links = len(self.element.select("a"))
         before = (each for node in outline.path_to(self.element) for each in node.previous_siblings)
         return links > 2 and self.size > 22 * links and not {outline.title, *outline.title.ancestors}.isdisjoint(before)
+
+    @property
+    def _ends_an_offer(self) -> bool:
+        card = self.element.parent
+        return card is not None and length(card) < _CARD and bool(phrases.PRICE.search(card.text))
 
     @property
     def _is_the_range(self) -> bool:

@@ -8,7 +8,7 @@ from turbohtml import Element
 
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.names import Part
-from watcher.extract.chrome.news import VERSION
+from watcher.extract.chrome.news import VERSION, heads_own_list
 from watcher.extract.chrome.outline import HEADINGS, element_before, length, prose, text_of
 from watcher.extract.html import BLOCKS
 from watcher.extract.links import leads_to_file
@@ -64,7 +64,9 @@ def _widgets(sidebar: Element) -> Iterator[Element]:
 
 def _widget_tells(widget: Element) -> bool:
     """It is judged as one, since a name or a date says little by itself."""
-    size = length(widget)
+    size, heading = length(widget), widget.select_one(HEADINGS) or _heading_of(widget)
+    if heading and size <= _LONGEST_WIDGET and prose(heading) and heads_own_list(text_of(heading)):
+        return True
     blocks = _blocks(widget) if size <= _LONGEST_WIDGET and prose(widget) >= size * _UNLINKED_SHARE else ()
     return bool(blocks) and fmean(furniture_odds(text_of(block)) for block in blocks) < _SIDEBAR_LIMIT
 

@@ -154,7 +154,9 @@ def _looks_like(part: Part, section: list[Line], prose_before: int) -> bool:
         return False
     if part is Part.RELATED:
         return size < 60 or linked > size * (0 if section[0].is_heading else 0.3)
-    return size < 800 if part is Part.AUTHOR else size < 300 and not phrases.DAY.search(section[0].text)
+    return (
+        size < 800 if part is Part.AUTHOR else size < 300 and not any(phrases.DAY.search(line.text) for line in section)
+    )
 
 
 def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
