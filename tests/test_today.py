@@ -32,6 +32,7 @@ NOT_TODAY = [
     "No sailings on «29 January¦1 February» 2027",
     "Piscine fermée le «29 janvier¦1 février» 2027",
     "Deadline: «29 January¦1 February» 2027",
+    "«29 January¦1 February» 2027</p><p>Application deadline",
     "Due «29 January¦1 February» 2027",
     "Frist: «29.01¦01.02».2027",
     "締切：2027年«1月29日¦2月1日»",
@@ -88,8 +89,8 @@ def test_above_the_content_only_today_or_a_past_year_is_a_clock():
             fetches=(FRIDAY, MONDAY),
         )
 
-    assert not changes("«Venerdì 29.01¦Lunedì 01.02».2027") and not changes("«Martes, 13¦Jueves, 15» de mayo de 2021")
-    assert changes("«Martes, 13¦Jueves, 15» de mayo de 2027")
+    assert not changes("«29.01¦01.02».2027") and not changes("«13¦15» de mayo de 2021")
+    assert changes("«13¦15» de mayo de 2027")
 
 
 def test_any_two_days_in_any_time_zone():

@@ -2,7 +2,7 @@
 
 import re
 from datetime import date, datetime, timedelta
-from itertools import pairwise, product
+from itertools import product
 
 from watcher.compare.edits import text_of
 from watcher.compare.hunks import Hunk
@@ -31,8 +31,9 @@ def with_old_today(old: str, new: str, fetches: Fetches) -> str:
     gone, added = ([line for line in lines if _may_be_a_clock(line)] for lines in lines_of_one_only(old, new))
     if not 0 < len(gone) * len(added) <= _MOST_LINES**2:
         return new
-    labels = {line: label for label, line in pairwise(filter(None, new.split("\n")))}
-    clocks = {now: was for was, now in product(gone, added) if _is_a_clock(was, now, labels.get(now, ""), fetches)}
+    lines = ["", *filter(None, new.split("\n")), ""]
+    beside = {line: (before, after) for before, line, after in zip(lines, lines[1:], lines[2:], strict=False)}
+    clocks = {now: was for was, now in product(gone, added) if _is_a_clock(was, now, beside[now], fetches)}
     return "\n".join(clocks.get(line, line) for line in new.split("\n"))
 
 
@@ -50,18 +51,23 @@ def _may_be_a_clock(line: str) -> bool:
     return len(line) < _LONGEST and "](" not in line and any(map(str.isdecimal, line))
 
 
-def _is_a_clock(old: str, new: str, label: str, fetches: Fetches) -> bool:
+def _is_a_clock(old: str, new: str, beside: tuple[str, str], fetches: Fetches) -> bool:
     """A deadline may fall on today too, so a date needs the minute, or words that say what it is, or none at all."""
     words = _words_beside_today(old, new, fetches)
-    if phrases.REVISED.search(f"{label} {new}") or phrases.WARNING.search(new):
+    if phrases.REVISED.search(f"{beside[0]} {new}") or phrases.WARNING.search(new):
         return False
     if _tells_the_time(old, new, fetches):
         words = _TIME.sub("", new) if _TIME.sub("", old) == _TIME.sub("", new) else words
         return words is not None and _odds(words) > _STATEMENT
     if words or words is None:
         return _odds(words or "") > _FURNITURE
-    is_labelled = 0 < len(label) < _LONGEST_LABEL and not phrases.is_sentence(label) and _odds(label) < _STATEMENT
-    return new[0].isalnum() and not is_labelled
+    return new[0].isalnum() and not phrases.is_sentence(new) and not any(map(_is_a_label, beside))
+
+
+def _is_a_label(line: str) -> bool:
+    return (
+        len(line) < _LONGEST_LABEL and line[:2] != "# " and not phrases.is_sentence(line) and _odds(line) < _STATEMENT
+    )
 
 
 def _odds(words: str) -> float:
