@@ -192,6 +192,7 @@ CHANGES = [
     "<div class=countdown><p>Entries close «1¦15» May 2026</p></div>",
 ]
 WHOLE_PAGE_CHANGES = [
+    f"<main>{ARTICLE}<nav><ul><li><h2>Content current as of:</h2> <p>0«2¦3»/04/2026</p></ul></nav></main>",
     f"<div id=header><h1><a href=/questions/12>When does the «Gull¦Tern» sail?</a></h1></div>{ARTICLE[24:]}",
     f"<main>{ARTICLE}</main><aside><h2>Open positions</h2><ul><li><a href=/1>Cook</a>«¦<li><a href=/2>Mate</a>»</ul>",
     f"<div>Ferry «4.9¦5.0» is out! <a href=/n>Read the announcement</a></div><main>{ARTICLE}</main>",
@@ -231,6 +232,9 @@ WHOLE_PAGE_CHANGES = [
     "".join(f"<div><a href=/{n}>Ramp «{n}¦{n or 'X'}» done</a><p>May</p></div>" for n in ("A", "", "B", "C", "D", "E")),
 ]
 NOISE = [
+    "<div>4.7 out of 5 stars («1,204¦1,311»)</div>",
+    "<div>👍 «12¦31»</div>",
+    "<p>It is now «8:14 PM on 5/3¦7:02 AM on 5/9»/99</p>",
     "<div>Posted <time datetime=2027-01-01>«5d¦2w»</time></div>",
     "<div><a href=#comments>«12¦31»</a></div>",
     "<div><span class=rating-count>(«271¦278»)</span></div>",

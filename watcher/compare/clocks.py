@@ -15,8 +15,8 @@ _SAYS_NOW = any_of(
     r"""
     \b(?:(?:current|server|system|(?<![,(])(?<!, )local) (?:date|time)(?: and time)?(?=:| is|\W*$|\W+\d)|today is
     |today['’]s date|it is (?:now|currently)|time now|the time is|page (?:was )?(?:generated|rendered|loaded|served)
-    |(?:generated|rendered) (?:at|on)|aktuelle (?:uhr)?zeit|hora (?:actual|oficial|local)|heure (?:locale|actuelle)
-    |(?:current|local) time in [^\d:]{2,25}(?=:| is))
+    |(?:generated|rendered) (?:at|on)|^abgerufen am|aktuelle (?:uhr)?zeit|hora (?:actual|oficial|local)
+    |heure (?:locale|actuelle)|(?:current|local) time in [^\d:]{2,25}(?=:| is))
     | 現在時刻 | 当前时间
     """
 )
@@ -24,7 +24,7 @@ _MOMENT = any_of(
     r"""
     (?:[-\d:/.,+ 年月日]|(?<![^\W\d])(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|jan(?:uary)?
     |feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?
-    |dec(?:ember)?|[ap]\.?m|utc|(?-i:[A-Z]{1,3}T)|[tz]|st|nd|rd|th|at|uhr)(?![^\W\d]))+
+    |dec(?:ember)?|[ap]\.?m|utc|(?-i:[A-Z]{1,3}T)|[tz]|st|nd|rd|th|at|on|um|uhr)(?![^\W\d]))+
     """
 )
 _ONLY_A_LABEL = any_of(
@@ -39,7 +39,8 @@ _TODAY_OR_SITE_STAMP = any_of(
     rf"""
     (?:\b(?:heute ist|nous sommes le|aujourd['’]hui,? (?:nous sommes|c['’]est)|hoy es|hoje é|oggi è|vandaag is het
     |i ?dag [äe]r det|tänään on|(?:dziś|dzisiaj) jest|dnes je|danas je|astăzi este|днес е)
-    | ^(?:сегодня|сьогодні|bugün|hôm nay|hari ini)(?=\W+\S+,) | 今天是 | \b(?:web ?)?(?:site|portal) (?:was )?(?:last )?
+    | ^(?:сегодня|сьогодні|bugün|hôm nay|hari ini)(?=\W+\S+,) | 今天是 | \b(?:site|portal) atualizado em
+    | \b(?:web ?)?(?:site|portal) (?:was )?(?:last )?
     (?:updated?|built|published|generated)(?: on)? | \b(?:mise à jour|aktualisierung|actualización|atualização
     |aggiornamento|aktualizacj[ai]|обновлени[ея]|оновлення) (?:d[eou]l? |der )?(?:site|website|sitio|sito|portal[eu]?
     |serwisu|bip|сайт[ау])){_DATE} | {NAME_DAY.pattern}\D{{0,50}}$

@@ -35,7 +35,7 @@ _SENTENCE = any_of(
     | (?<![\w.,]){_COUNT} (?:(?:users?|people|members?|guests?|others) (?:are )?|out of {_COUNT} )(?:online|viewing
     |looking at|found this|liked? this) | \bwe have {_COUNT} guests? and \w+ members? online
     | \b(?:besucher|visiteur|visitante|visitatore|bezoeker) (?:nr|n[°ºo]|n[uú]m[eé]ro|nummer)\.? ?{_COUNT}
-    | (?<![\w.,]){_COUNT} \w+ online now
+    | (?<![\w.,]){_COUNT} \w+ online now | (?<=out of 5 stars) ?\(?{_COUNT}\)?$ | ^[❤👍👏🔥😂]\W{{0,2}}{_COUNT}$
     | (?<![\d.,]){_COUNT} ?(?:人目の訪問者|位访[客问])
     """
 )

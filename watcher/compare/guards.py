@@ -10,8 +10,8 @@ _PLAIN_STATEMENT, _PLAIN_FIGURE, _PLAIN_DATE = -2.5, -2, -3.5
 _DOUBTFUL, _LEANING, _CLEAR, _PLAIN, _UNMISTAKABLE = -1.5, 0.5, 1, 2, 3
 _KNOWN_LANGUAGE = 0.6
 _LONG_TEXT = 1200
-_LONGEST_LABEL, _LONGEST_DATE = 25, 60
-_LEAD = 2
+_LONGEST_LABEL, _A_SENTENCE, _LONGEST_DATE = 25, 40, 60
+_LEAD, _MANY = 2, 6
 _SHARE_OF_A_TEXT, _MOSTLY = 0.15, 0.6
 
 
@@ -27,7 +27,9 @@ def odds_needed(edit: Edit, place: Place) -> float | None:
     is_statement = _is_statement(edit)
     if not is_statement and _words_show_it(edit, place):
         return _EVEN
-    if spot.share_of_words_known < _KNOWN_LANGUAGE:
+    # Where a list or cards are the content, the text may be taken for it.
+    is_the_bulk = spot.share_alike > _SHARE_OF_A_TEXT and spot.lines_alike >= _MANY
+    if is_the_bulk or spot.share_of_words_known < _KNOWN_LANGUAGE:
         return None
     if is_today or (edit.is_promotion and spot.is_above_content):
         return _SURE
@@ -88,7 +90,9 @@ def _is_apart(edit: Edit, spot: Spot) -> bool:
     if not spot.is_within_content:
         return True
     is_a_button = spot.is_offer and edit.line_size < _LONGEST_LABEL and not edit.is_promotion
-    is_own = is_a_button or _is_lead(spot) or spot.share_alike > _SHARE_OF_A_TEXT
+    # Furniture is swapped whole, and a text is edited.
+    is_edited = edit.line_size > _A_SENTENCE and edit.share_changed < 1 - _MOSTLY and not edit.is_promotion
+    is_own = is_a_button or is_edited or _is_lead(spot) or spot.share_alike > _SHARE_OF_A_TEXT
     return spot.page_has_chrome and spot.depth > 1 and not is_own
 
 

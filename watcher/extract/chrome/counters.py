@@ -25,7 +25,10 @@ _COUNTS = any_of(
 _NUMBER = re.compile(r"(?!\d[.,]\d$)[(+]?\d[\d,. ]{0,12}[kKM万千]?\)?")
 _ICON_LABEL = any_of(rf"(?:{VIEWS}|{REACTIONS}|gefällt|j['’]aime|нравится)(?!\w)")
 _HINT = re.compile("like|heart|clap|kudo|vote|react|thumb|favo|follow|reput|karma|starg|eye|view|count|num|comment")
-_LINKS_TO_REACTIONS = "a[href*='#']:is([href$=comments], [href*=review i], [href$='#respond'])"
+_LINKS_TO_REACTIONS = """
+    a[href*='#']:is([href$=comments], [href*=review i], [href$=respond]), a:is([href$=stargazers], [href$='/stars'],
+    [href$='/forks'], [href$='/followers'])
+"""
 _MOST_ICONS = 2000
 
 

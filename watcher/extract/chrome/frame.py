@@ -100,7 +100,7 @@ def _widgets(layout: Layout) -> Iterator[Finding]:
 
 def _may_be_weather(line: Line) -> bool:
     if _shows_temperature([line]):
-        return furniture_odds(line.text) > _A_READING
+        return not line.text[0].isalpha() or furniture_odds(line.text) > _A_READING
     return not (line.has_digits or line.is_heading or line.size >= 15)
 
 

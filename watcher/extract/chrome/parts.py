@@ -7,7 +7,7 @@ from watcher.extract.chrome.names import Part, part_of
 from watcher.extract.chrome.news import VERSION, has_news, is_news, links_files
 from watcher.extract.chrome.outline import Outline, length, prose, text_of
 from watcher.extract.chrome.suspects import Suspect
-from watcher.extract.chrome.told import told_in
+from watcher.extract.chrome.told import revision_lines_in, told_in
 
 _MAY_HOLD_NEWS = (Part.HEADER, Part.SIDEBAR, Part.OUTSIDE)
 _ASKS_FOR_WORDS = "textarea, input[type=email], input[name*=mail i]"
@@ -76,7 +76,8 @@ def _drop(element: Element, part: Part, outline: Outline) -> None:
         if stamp and element.parent:
             element.append(Element("p", children=[Text(stamp)]))
         return
-    for told in told_in(element, part):
+    dates_the_page = part in (Part.MENU, Part.AUTHOR, Part.SHARE) and outline.main in element.ancestors
+    for told in (*told_in(element, part), *(revision_lines_in(element) if dates_the_page else ())):
         outline.keep(told)
     pending = [element]
     while pending:

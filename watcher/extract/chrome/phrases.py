@@ -53,8 +53,8 @@ STATE = any_of(
 )
 REVISED = any_of(
     r"""
-    (?:updated?|revised|modified|reviewed|edited|amended|altered|changed|effective|stand:|aktualisiert|geändert
-    |mis(?:e)? à jour|modifi|actualiza|aggiorna|atualiza|bijgewerkt|обновлен|更新|수정).{0,40}\d
+    (?:updated?|revised|modified|reviewed|edited|amended|altered|changed|effective|current as of|stand:|aktualisiert
+    |geändert|mis(?:e)? à jour|modifi|actualiza|aggiorna|atualiza|bijgewerkt|обновлен|更新|수정).{0,40}\d
     """
 )
 PAGE_REVISED = any_of(
@@ -119,7 +119,7 @@ WARNING = any_of(
     r"""
     \b(?:shut(?:s|ting)? ?down|clos(?:ed|ing|ure)|discontinu|no longer|sunset|deprecat|end of (?:life|support|service)
     |will be (?:deleted|removed)|outage|cancell?ed|postponed|suspend|emergency|warning|advisory
-    |degraded|disrupt|recall|delay|maintenance|breach|vulnerab
+    |breaking (?!news$)\w|degraded|disrupt|recall|delay|maintenance|breach|vulnerab
     |(?:updat|chang)\w+ (?:to )?our (?:terms|privacy|pric))
     """
 )

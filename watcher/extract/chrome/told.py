@@ -28,7 +28,7 @@ _WITH_WORDS = "descendant-or-self::*[text()[string-length(normalize-space()) > 5
 _UNLINKED = f"{_WITH_WORDS}[not(ancestor-or-self::*[self::a or self::button or self::nav or self::select])]"
 _BLOCKS = ", ".join([*BLOCKS, "label"])
 _MOST_BOXES, _MOST_LINES, _LONGEST_LINE = 60, 40, 200
-_LONGEST_POP_UP, _LONGEST_WIDGET = 300, 1000
+_LONGEST_STAMP, _LONGEST_POP_UP, _LONGEST_WIDGET = 50, 300, 1000
 _UNLINKED_SHARE = 0.75
 _MOST_LINKS_EXPLAINED = 3
 
@@ -48,6 +48,14 @@ def told_in(element: Element, part: Part) -> set[Element]:
     if len(links) <= 2:
         told.update(link for link in links if _announces(text_of(link), part))
     return told
+
+
+def revision_lines_in(element: Element) -> list[Element]:
+    """Within the main content, they date the page whatever box they are in."""
+    if length(element) > _LONGEST_WIDGET or not phrases.REVISED.search(text_of(element)):
+        return []
+    blocks = (block for block in element.select("p, li, div, span") if length(block) < _LONGEST_STAMP and prose(block))
+    return [block for block in blocks if phrases.is_revision_line(text := text_of(block)) and phrases.DAY.search(text)]
 
 
 def _widgets(sidebar: Element) -> Iterator[Element]:
