@@ -191,7 +191,30 @@ CHANGES = [
     "<label>Base rate <input readonly value=4.«2¦7»5></label>",
     "<div class=countdown><p>Entries close «1¦15» May 2026</p></div>",
 ]
+
+
+def policy(clause):
+    sections = "".join(f"<section><h2>{n}</h2>{ARTICLE[24:].replace('harbour', n)}</section>" for n in ("bay", "sound"))
+    return f"<nav><a href=/>Home</a></nav><main><h1>Privacy</h1>{sections}{clause}</main>"
+
+
+def listing(content):
+    return f"""
+        <div class=a><a href=/>Home</a> <a href=/news>News</a></div><div class=b><h1>Partners</h1></div>
+        <div class=c><p>These firms carry goods for us, and see the addresses of those who send them.</p></div>
+        <div class=c>{content}</div><div class=d><a href=/news>News</a><p>© 2026 Ferries</p></div>
+    """
+
+
 WHOLE_PAGE_CHANGES = [
+    policy("<section id=ads><h2>Ads</h2><p>Paid plans «never¦may» show ads.</p></section>"),
+    policy(
+        "<section class=social><h2>Plugins</h2><p>We embed <a href=//f.example>F</a>«¦ on each page».</p></section>"
+    ),
+    policy("<section class=cookie-notice><h2>Cookies</h2><p>We use cookies from «us¦others».</p></section>"),
+    policy("<section><h2>Newsletter</h2><p>We «do not ¦»track whether you open it.</p></section>"),
+    policy("<div><button aria-expanded=false>Data we «keep¦sell»</button><p>Your name and address.</p></div>"),
+    listing(f"<ul>{''.join(f'<li><a href=/{n}>{n}</a>' for n in ('Ash', 'Elm', 'Fir', 'Box', '«Oak¦Yew»'))}</ul>"),
     f"<main>{ARTICLE}<nav><ul><li><h2>Content current as of:</h2> <p>0«2¦3»/04/2026</p></ul></nav></main>",
     f"<div id=header><h1><a href=/questions/12>When does the «Gull¦Tern» sail?</a></h1></div>{ARTICLE[24:]}",
     f"<main>{ARTICLE}</main><aside><h2>Open positions</h2><ul><li><a href=/1>Cook</a>«¦<li><a href=/2>Mate</a>»</ul>",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from watcher.extract.chrome.clauses import is_a_further_section
 from watcher.extract.chrome.layout import LISTS, Layout, Sums
 from watcher.extract.chrome.lines import Box, Line
 from watcher.extract.chrome.names import Part
@@ -13,6 +14,7 @@ from watcher.extract.chrome.outline import ENOUGH_TEXT
 _DEEPEST = 2
 _MOST_BOXES = 150
 _FEWEST_CARDS = 3
+SHORT_PAGE = 2500
 # A large menu often links a file or two.
 _SAFE_SHARE = 0.1
 # What an author writes, as opposed to the boxes that a template puts around it.
@@ -118,6 +120,8 @@ class Candidates:
         signs_off = self._signs.of(box) and not paragraphs.between(box.stop, core.stop)
         if signs_off or box.stop <= (layout.title or 0):
             return True
+        if layout.size.total < SHORT_PAGE and box.blocks and is_a_further_section(box.blocks[-1]):
+            return False
         if layout.side_of(box):
             return not self._holds_cards(box)
         before, after = paragraphs.between(core.start, box.start), paragraphs.between(box.stop, core.stop)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from watcher.extract.chrome.layout import Layout
 from watcher.extract.chrome.lines import drop_lines
-from watcher.extract.chrome.measures import Candidates, Measures
+from watcher.extract.chrome.measures import SHORT_PAGE, Candidates, Measures
 from watcher.extract.chrome.phrases import PAGE_REVISED
 from watcher.extract.chrome.statements import without_statements
 from watcher.extract.trees import log_odds
@@ -13,6 +13,7 @@ WEIGHTS = Path(__file__).with_name("trees.json")
 # Log odds of 85% and 95%, since a missed change is worse than a false alarm.
 SURE, VERY_SURE = 1.7, 3
 _FOOTER_LINKS = 4
+_SHARE_OF_A_LIST = 0.08
 _REASON = "shaped and placed like chrome"
 
 
@@ -37,6 +38,9 @@ def _odds_needed(box: Measures) -> float | None:
     """`None` for a box that stays whatever the trees say."""
     if box.side_of_core < 0 or box.lines_from_title < 0 or box.chrome_inside or _is_footer(box):
         return SURE
+    # On a page with little to read, a long list beside the words is as likely its point.
+    if not box.side_of_core and box.share_of_page > _SHARE_OF_A_LIST and box.page_size < SHORT_PAGE:
+        return None
     # After the text, a link or two may be an attachment or a form.
     return None if box.links <= 2 else SURE if box.side_of_core else VERY_SURE
 

@@ -76,7 +76,9 @@ def _drop(element: Element, part: Part, outline: Outline) -> None:
         if stamp and element.parent:
             element.append(Element("p", children=[Text(stamp)]))
         return
-    dates_the_page = part in (Part.MENU, Part.AUTHOR, Part.SHARE) and outline.main in element.ancestors
+    dates_the_page = part in (Part.MENU, Part.AUTHOR, Part.SHARE) and any(
+        box == outline.main for box in element.ancestors
+    )
     for told in (*told_in(element, part), *(revision_lines_in(element) if dates_the_page else ())):
         outline.keep(told)
     pending = [element]

@@ -1,6 +1,7 @@
 """Finds where on its page a line of a snapshot stands, for judging a change to it."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from functools import cached_property
 from itertools import accumulate
 
@@ -26,14 +27,14 @@ class Places:
 
     def _lines_with(self, wanted: str) -> list[int]:
         """A line of a snapshot may be a sentence of one of the page's, or several of them, as a row is."""
-        found = [at for at, unspaced in self._texts.items() if wanted in unspaced]
-        if found or not wanted:
-            return [at for at in found if self._texts[at] == wanted] or found
-        whole, ends = "".join(self._texts.values()), list(accumulate(map(len, self._texts.values())))
-        if whole.count(wanted) != 1:
-            return []
-        start = whole.index(wanted)
-        return list(self._texts)[bisect_right(ends, start) : bisect_right(ends, start + len(wanted) - 1) + 1]
+        if not wanted or wanted in self._by_text:
+            return self._by_text.get(wanted, [])
+        found: list[range] = []
+        start = -1
+        while len(found) <= _MOST_PLACES and (start := self._whole.find(wanted, start + 1)) >= 0:
+            found.append(range(bisect_right(self._ends, start), bisect_left(self._ends, start + len(wanted)) + 1))
+        found = [span for span in found if len(span) == 1 or len(found) > _MOST_PLACES] or found
+        return [at for span in found for at in span if self._texts[at]]
 
     def _always_counts(self, at: int) -> bool:
         layout, line = self._layout, self._layout.lines[at]
@@ -41,8 +42,24 @@ class Places:
         return is_own or phrases.is_revision_line(line.text)
 
     @cached_property
-    def _texts(self) -> dict[int, str]:
-        return {at: _unspaced(line.text) for at, line in enumerate(self._layout.lines) if not line.gone}
+    def _texts(self) -> list[str]:
+        return ["" if line.gone else _unspaced(line.text) for line in self._layout.lines]
+
+    @cached_property
+    def _by_text(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for at, text in enumerate(self._texts):
+            if text:
+                places[text].append(at)
+        return dict(places)
+
+    @cached_property
+    def _whole(self) -> str:
+        return "".join(self._texts)
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return list(accumulate(map(len, self._texts)))
 
     @cached_property
     def _surroundings(self) -> Surroundings:

@@ -3,7 +3,9 @@
 Sizes are in characters, sides are -1, 0 or 1, and odds are those of reading like furniture.
 """
 
+from bisect import bisect_right
 from collections import Counter
+from operator import attrgetter
 from statistics import fmean
 from typing import NamedTuple
 
@@ -19,6 +21,7 @@ _WIDGET = 250
 _SHARE_OF_A_SECTION = 0.3
 _LINES_UNDER_A_LABEL = 12
 _NEIGHBOURS, _REACH = 4, 40
+_START = attrgetter("start")
 
 
 class Spot(NamedTuple):
@@ -87,6 +90,7 @@ class Surroundings:
         self._content_start = max(layout.core.start, layout.title or 0)
         self._chrome = Sums([bool(line.gone) for line in lines])
         self._markups = ["" if line.gone else _markup(line) for line in lines]
+        self._signatures: dict[Box, Counter[object]] = {}
         self._lines_alike = Counter(self._markups)
         self._size_alike: Counter[str] = Counter()
         for markup, line in zip(self._markups, lines, strict=True):
@@ -168,9 +172,13 @@ class Surroundings:
     def _box_around(self, at: int, largest: float) -> tuple[Box, int]:
         """Also how many like it stand beside it."""
         layout, parent = self._layout, self._layout.root
-        while box := next((child for child in parent.children if child.start <= at < child.stop), None):
+        while (index := bisect_right(parent.children, at, key=_START)) and at < (
+            box := parent.children[index - 1]
+        ).stop:
             if layout.size.of(box) <= largest and not layout.holds_title(box):
-                return box, Counter(child.signature for child in parent.children)[box.signature]
+                if parent not in self._signatures:
+                    self._signatures[parent] = Counter(child.signature for child in parent.children)
+                return box, self._signatures[parent][box.signature]
             parent = box
         return Box([], at, at + 1, []), parent.stop - parent.start
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from turbohtml import Element
 
 from watcher.extract.chrome import phrases
+from watcher.extract.chrome.clauses import is_a_clause, opens_a_text
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import NOTICES, VERSION, has_figures, has_news, links_files
 from watcher.extract.chrome.outline import (
@@ -19,6 +20,7 @@ from watcher.extract.chrome.outline import (
     text_of,
 )
 
+_TOPICS = frozenset([Part.COOKIES, Part.PROMO, Part.ADVERT, Part.SHARE, Part.RELATED])
 _INLINE_TAGS = frozenset("a span b i em strong button".split())
 _CONTROLS = f"{FIELDS}, button, [role=button], a[href='#'], a[href^=javascript], a[onclick]"
 _COUNT = re.compile(r" \d")
@@ -68,6 +70,8 @@ class Suspect:
         if part is Part.PROMO and size < 400 and phrases.WARNING.search(text_of(element)):
             return False
         if part is Part.MENU and self._is_the_page_itself:
+            return False
+        if part in _TOPICS and not self.outside_main and is_a_clause(element, outline):
             return False
         if part is Part.COOKIES:
             return self.outside_main or self._is_cookie_banner()
@@ -209,7 +213,8 @@ class Suspect:
         if not self.is_declared or element.attr("href"):
             return bool(phrases.INVITATION.fullmatch(text)) and not links_files(element)
         opens_section = element.attr("aria-expanded") is not None and not element.attr("aria-haspopup")
-        is_label = element.attr("role") == "tab" or text.endswith("?") or (opens_section and self.size > 15)
+        is_label = element.attr("role") == "tab" or text.endswith("?")
+        is_label = is_label or (opens_section and (self.size > 15 or (" " in text and opens_a_text(element))))
         return not (
             is_label
             or _YEAR_OR_TIME.search(text)

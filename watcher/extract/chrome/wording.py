@@ -7,6 +7,7 @@ from itertools import pairwise
 from turbohtml import Element
 
 from watcher.extract.chrome import phrases
+from watcher.extract.chrome.clauses import is_a_further_section
 from watcher.extract.chrome.lines import Finding, Line, drop_lines, title_at
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import NOTICES
@@ -106,7 +107,7 @@ def _is_footer_link(line: Line, sign_off: Line) -> bool:
         return False
     around = set(sign_off.block.ancestors)
     apart = [box for box in line.block.ancestors if isinstance(box, Element) and box not in around]
-    return not apart or apart[-1] == sign_off.block or prose(apart[-1]) < 100
+    return not apart or apart[-1] == sign_off.block or (prose(apart[-1]) < 100 and not is_a_further_section(apart[-1]))
 
 
 def _signs_off(line: Line) -> bool:
@@ -152,11 +153,21 @@ def _looks_like(part: Part, section: list[Line], prose_before: int) -> bool:
     size, linked = _size(section), sum(line.linked for line in section)
     if size > prose_before or any(line.links_files or phrases.REVISED.match(line.text) for line in section):
         return False
+    if part is Part.PROMO and _only_states(section):
+        return False
     if part is Part.RELATED:
         return size < 60 or linked > size * (0 if section[0].is_heading else 0.3)
     return (
         size < 800 if part is Part.AUTHOR else size < 300 and not any(phrases.DAY.search(line.text) for line in section)
     )
+
+
+def _only_states(section: list[Line]) -> bool:
+    """A policy has a section on its newsletter, with nothing to fill in or to click."""
+    heading, last, box = section[0], section[-1], section[0].block.parent
+    has_form = isinstance(box, Element) and length(box) < 2 * _size(section) and box.select_one("form, button")
+    is_a_topic = " " not in heading.label
+    return is_a_topic and phrases.is_sentence(last.text) and not last.is_all_links and not has_form
 
 
 def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
@@ -171,7 +182,7 @@ def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
         elif line.links and line.size - line.linked < 30 and not line.has_digits and _shares_the_page(line):
             reason = Part.SHARE
         elif line.size < 130 and line.block.tag != "li" and not is_lead and phrases.APPEAL.match(label):
-            reason = "" if phrases.DAY.search(label) else Part.PROMO
+            reason = "" if phrases.DAY.search(label) or "you agree" in label else Part.PROMO
         elif line.size > 25 and phrases.is_small_print(label):
             reason = "small print"
         if reason and not line.links_files:

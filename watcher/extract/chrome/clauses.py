@@ -1,0 +1,53 @@
+"""Sections of a text that look like chrome: a policy's clause on advertising, a list after its introduction."""
+
+from itertools import islice
+
+from turbohtml import Element
+
+from watcher.extract.chrome.outline import FIELDS, Outline, element_before, length, prose, text_of
+
+_OPENERS = "summary, [aria-controls], [aria-expanded]"
+_OF_A_WIDGET = f"{FIELDS}, form, img, iframe, ins, button:not({_OPENERS})"
+_SHORTEST_SECTION = 60
+_LEVELS, _NEIGHBOURS = 10, 8
+
+
+def is_a_clause(element: Element, outline: Outline) -> bool:
+    """It only states something, and stands among sections like it."""
+    if element.select_one(_OF_A_WIDGET):
+        return False
+    introduces_a_list = any(text_of(each).endswith(":") for each in element.select("p:has(+ ul, + ol)"))
+    # Its wrappers, one of which may add its heading.
+    room = length(element) + _SHORTEST_SECTION
+    boxes = (
+        box for box in islice(outline.path_to(element), _LEVELS) if isinstance(box, Element) and length(box) < room
+    )
+    return (_ends_in_a_sentence(element) or introduces_a_list) and any(
+        _is_among_sections(box, outline) for box in boxes
+    )
+
+
+def opens_a_text(button: Element) -> bool:
+    """As the heading of a folded section does."""
+    after = (each for node in (button, button.parent) if node for each in islice(node.next_siblings, 2))
+    return any(isinstance(each, Element) and _ends_in_a_sentence(each) for each in after)
+
+
+def is_a_further_section(box: Element) -> bool:
+    """It has the class of a neighbour that holds sentences, and neither opens nor ends the page, as its menus do."""
+    before, after = element_before(box), next((each for each in box.next_siblings if isinstance(each, Element)), None)
+    if not (before and after and box.attr("class")):
+        return False
+    return any(each.attr("class") == box.attr("class") and _ends_in_a_sentence(each) for each in (before, after))
+
+
+def _is_among_sections(box: Element, outline: Outline) -> bool:
+    if box in outline.spine or box.parent == outline.body:
+        return False
+    near = (each for side in (box.previous_siblings, box.next_siblings) for each in islice(side, _NEIGHBOURS))
+    alike = (each for each in near if isinstance(each, Element) and each.tag == box.tag and each not in outline.spine)
+    return sum(prose(each) > _SHORTEST_SECTION and _ends_in_a_sentence(each) for each in alike) > 1
+
+
+def _ends_in_a_sentence(element: Element) -> bool:
+    return text_of(element).endswith((".", "。")) and prose(element) > length(element) / 2
