@@ -16,6 +16,10 @@ def linked(target):
     return "".join(f'<p>See <a href="/{boat}{target}">the {boat}</a> now.</p>' for boat in ("gull", "tern", "heron"))
 
 
+def shuffled(item):
+    return "<div>{}</div>".format("".join(map(item.format, ["«gull¦tern»", "«tern¦skua»", "«skua¦gull»"])))
+
+
 def crew(*pairs, card="<div class=card><b>{}</b><br>{}</div>"):
     return "".join(card.format(*pair.split()) for pair in pairs)
 
@@ -122,6 +126,9 @@ CHANGES = [
     "<p>Bolaget grundades för «5¦6» år sedan i Visby.</p>",
     "<div class=tile><svg><text>«41¦42»</text></svg><p>Crossings</p></div>",
     "<div class=attachments><a href=/get/«1¦2»>Rules-«2026¦2027».pdf</a></div>",
+    "<ul><li>«No comments¦1 comment» allowed<li>No support</ul>",
+    shuffled("<span class=day>{}</span> "),
+    shuffled("<span class=tag>{}</span> ").replace("¦gull", "¦lugl"),
     "<p>Payouts require «1,250¦1,750» followers.</p>",
     "<ul><li>«5,000¦2,500» downloads<li>No support</ul>",
     "<ul><li>Up to «75¦60» comments<li>No support</ul>",
@@ -255,6 +262,12 @@ WHOLE_PAGE_CHANGES = [
     "".join(f"<div><a href=/{n}>Ramp «{n}¦{n or 'X'}» done</a><p>May</p></div>" for n in ("A", "", "B", "C", "D", "E")),
 ]
 NOISE = [
+    "<div>«1 comment¦2 comments»</div>",
+    "<div>3 May 2026 · «No comments yet¦1 Comment»</div>",
+    "<div>«1 Kommentar¦2 Kommentare»</div>",
+    "<div>«1 review¦2 reviews»</div>",
+    shuffled("<span class=tag>{}</span> "),
+    shuffled("<div class='post-tag big'>{}</div>"),
     "<div>4.7 out of 5 stars («1,204¦1,311»)</div>",
     "<div>👍 «12¦31»</div>",
     "<p>It is now «8:14 PM on 5/3¦7:02 AM on 5/9»/99</p>",

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import cache
 from itertools import islice
 
+from watcher.compare.ageing import with_old_wording
+from watcher.compare.fetches import Fetches
 from watcher.compare.furniture import is_furniture, only_furniture
 from watcher.compare.passing import without_reply_stamps
 from watcher.compare.pictures import without_standing_pictures
-from watcher.compare.today import Fetches, with_old_today
-from watcher.compare.verdict import same_but_for_scope, same_content, same_lines, words_gone
+from watcher.compare.today import with_old_today
+from watcher.compare.verdict import same_but_for_scope, same_content, same_letters, words_gone
 from watcher.compare.zones import in_old_time_zone
 from watcher.config.model import Watch
 from watcher.extract.chrome.places import Places
@@ -28,6 +30,7 @@ def is_noise(
     if new.kind == "json":
         return without_reply_stamps(old_text) == without_reply_stamps(new_text)
     new_text = with_old_today(old_text, in_old_time_zone(old_text, new_text), fetches)
+    new_text = with_old_wording(old_text, new_text, fetches)
     if same_content(old_text, new_text):
         return True
     if not new.leaves_chrome_out:
@@ -69,7 +72,7 @@ def _markup_explains(old_text: str, new_text: str, earlier: Callable[[], Reader 
     if texts != (old_text, new_text) and same_content(*texts):
         return True
     old_text, new_text = texts
-    if same_lines(old_text, new_text) and (reader := earlier()):
+    if same_letters(old_text, new_text) and (reader := earlier()):
         in_order = reader.text_with_cards_sorted()
         return bool(in_order) and same_content(in_order, new.text_with_cards_sorted())
     # A change of markup may move text that has not changed between content and chrome.

@@ -39,6 +39,10 @@ _SENTENCE = any_of(
     | (?<![\d.,]){_COUNT} ?(?:人目の訪問者|位访[客问])
     """
 )
+_NONE_OR_ONE = any_of(
+    r"\b(?:no (?=\w+s\b)|leave a |(?<![.,])1 )(comment|review|rating|follower|like)s?(?: yet)?(?=\W*$|\W{2})"
+)
+_ENDING = re.compile(r"(?<=[^\W\d]{4})[^\W\d]+")
 _ROUND = re.compile(r"(?:[1-9][,. ]?5?0(?:[,. ]?0)+|[1-9]5?0+[kK]|\d{1,3}(?:[,. ]?000)+)(?![,. :]?\d|[kKM])")
 _STATES_AN_AMOUNT = any_of(
     r"""
@@ -56,10 +60,16 @@ def without_counters(line: str, *, is_statement: bool) -> str:
     return _BEFORE_ITS_LABEL.sub(_masked, _AFTER_ITS_LABEL.sub(_masked, line))
 
 
+def with_counts_in_figures(line: str) -> str:
+    """So that "No comments" is a counter too."""
+    return _NONE_OR_ONE.sub(r"0 \1s", line)
+
+
 def is_round(text: str) -> bool:
     """Whether it begins with such a number as plans and rules name, and a counter seldom stops at."""
     return _ROUND.match(text) is not None
 
 
 def _masked(counter: re.Match[str]) -> str:
-    return _NUMBER.sub(lambda number: number[0] if is_round(number[0]) else "#", counter[0])
+    """Its label's ending changes with the number."""
+    return _NUMBER.sub(lambda number: number[0] if is_round(number[0]) else "#", _ENDING.sub("", counter[0].lower()))

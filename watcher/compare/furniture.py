@@ -8,9 +8,10 @@ from itertools import chain
 from pathlib import Path
 
 from watcher.compare.edits import Edit, edit_of, text_of
+from watcher.compare.fetches import Fetches
 from watcher.compare.guards import odds_needed
 from watcher.compare.hunks import Hunk, relinked, reworded
-from watcher.compare.today import Fetches, moves_a_date
+from watcher.compare.today import moves_a_date
 from watcher.compare.verdict import same_but_for
 from watcher.extract.chrome.places import Places
 from watcher.extract.chrome.surroundings import Around, Place, Spot

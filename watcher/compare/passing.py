@@ -4,7 +4,7 @@ import re
 
 from watcher.compare.ages import without_ages
 from watcher.compare.clocks import without_bare_clock, without_named_moments
-from watcher.compare.counters import without_counters
+from watcher.compare.counters import with_counts_in_figures, without_counters
 from watcher.extract.chrome import phrases
 from watcher.extract.wordlists import any_of
 
@@ -38,6 +38,7 @@ def without_passing(line: str, *, in_table: bool = False) -> str:
         return line
     is_sentence = phrases.is_sentence(line)
     line = without_ages(line, is_sentence=is_sentence)
+    line = line if is_sentence or in_table else with_counts_in_figures(line)
     if not _DIGIT.search(line):
         return line
     line = _STAMP.sub(lambda match: match[0].replace(match[match.lastindex or 0], ""), line)

@@ -1,24 +1,23 @@
 """The present date or time, in any language: each of two readings shows the moment at which it was fetched."""
 
 import re
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from itertools import product
 
 from watcher.compare.edits import text_of
+from watcher.compare.fetches import Fetches, local_days
 from watcher.compare.hunks import Hunk
 from watcher.compare.verdict import lines_of_one_only
 from watcher.extract.chrome import phrases
 from watcher.extract.phrasing import furniture_odds
 from watcher.extract.wordlists import any_of
 
-Fetches = tuple[datetime, datetime]
 _TIME = re.compile(r"(?<!\d)(\d\d?)[:h](\d\d)(?::\d\d)?(?: ?(?i:[ap]\.?m)\b)?(?: ?(?:UTC|[A-Z]{1,3}T)\b)?")
 _TOKEN = re.compile(r"(\d{1,4})(?:st|nd|rd|th|er|[年月日년월일])?|\b(?:de|of|at)\b|([^\W\d]+)")
 _WEEKDAY = any_of(f"(?!today|holiday)(?:{phrases.WEEKDAY.pattern}|mon|tue|wed|thu|fri|sat|sun)")
 _DAY = any_of(rf"(?:\d\d?[./–-])?(?:{phrases.DAY.pattern})")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _LONGEST, _LONGEST_LABEL, _MOST_LINES = 80, 40, 30
-_ZONES = [timedelta(hours=hours) for hours in range(-12, 15)]
 # Within a few hours, any two days in a row are yesterday and today somewhere.
 _LEAST_APART = timedelta(hours=12)
 _MINUTES_OFF, _TOO_CLOSE = 3, 12
@@ -96,8 +95,8 @@ def _words_beside_today(old: str, new: str, fetches: Fetches) -> str | None:
     was, now = _tokens(old), _tokens(new)
     if len(was) != len(now) or fetches[1] - fetches[0] < _LEAST_APART:
         return None
-    days = {((fetches[0] + zone).date(), (fetches[1] + zone).date()) for zone in _ZONES}
-    found = (_words_beside(list(zip(was, now, strict=True)), *both) for both in sorted(days) if both[0] != both[1])
+    days = (both for both in local_days(fetches) if both[0] != both[1])
+    found = (_words_beside(list(zip(was, now, strict=True)), *both) for both in days)
     return next((words for words in found if words is not None), None)
 
 

@@ -28,9 +28,10 @@ def same_content(old: str, new: str) -> bool:
     return same_targets(*([link for line in lines for link in line.links] for lines in (before, after)))
 
 
-def same_lines(old: str, new: str) -> bool:
-    """True if they say the same things, in whatever order."""
-    return not words_that_differ(*lines_of_one_only(old, new))
+def same_letters(old: str, new: str) -> bool:
+    """True if one may be the other in another order."""
+    gone, added = ("".join(reduced(line).words for line in lines) for lines in lines_of_one_only(old, new))
+    return Counter(gone.replace(" ", "")) == Counter(added.replace(" ", ""))
 
 
 def words_gone(old: str, new: str) -> set[str]:

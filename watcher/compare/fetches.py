@@ -1,0 +1,11 @@
+"""When two readings were fetched, and what the calendar said then."""
+
+from datetime import date, datetime, timedelta
+
+Fetches = tuple[datetime, datetime]
+_ZONES = [timedelta(hours=hours) for hours in range(-12, 15)]
+
+
+def local_days(fetches: Fetches) -> list[tuple[date, date]]:
+    """In each time zone that the site may be in."""
+    return sorted({((fetches[0] + zone).date(), (fetches[1] + zone).date()) for zone in _ZONES})
