@@ -89,6 +89,36 @@ def test_a_statement_beside_a_long_text_is_a_change(part, place):
     assert is_change(*versions(site(**{place: part}, text=LONG_TEXT)))
 
 
+@pytest.mark.parametrize("text", [TEXT, LONG_TEXT], ids=["short", "long"])
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<section><p>«You can unsubscribe at any time.¦To unsubscribe, write to us by post.»</p></section>",
+        "<div>«¦Thanks for reading. This blog ends here.»</div>",
+        "<div><div class=callout><p>Press <kbd>Ctrl</kbd>+<kbd>«K¦E»</kbd> to search.</p></div></div>",
+        "<div>«¦<div class=message><a href=/u/ash>ash</a> Just now<div>Fixed, thanks!</div></div>»</div>",
+        "<div><button>«Zgłoś się¦Rekrutacja zakończona»</button></div>",
+        "<div><button>«Sign this petition¦Signing has ended»</button></div>",
+        "<div><button>Descargar «2.6.4¦3.0»</button></div>",
+        "<div><a class=btn href=/book>«Book online¦Join the waiting list»</a></div>",
+        "<div><a href=/«2026¦2027».html>Signing key</a></div>",
+    ],
+)
+def test_the_end_of_a_text_counts_however_it_reads(part, text):
+    assert is_change(*versions(site(text=text + part)))
+
+
+@pytest.mark.parametrize(
+    "bar",
+    [
+        "<div class=announcement-bar>The free plan ends on «30 June¦31 March». <a href=/go>Upgrade now</a></div>",
+        "<div>Het water is afgesloten tot «15 maart¦12 april»</div>",
+    ],
+)
+def test_a_statement_above_the_menu_is_a_change(bar):
+    assert is_change(*versions(f"{bar}<nav><ul>{LINKS}</ul></nav><main><h1>Harbour ferries</h1>{TEXT}</main>"))
+
+
 def test_noise_elsewhere_lends_a_change_no_cover():
     for part in STATEMENTS:
         assert is_change(*versions(site(strip=FURNITURE[1] + FURNITURE[2], box=part)))

@@ -36,6 +36,7 @@ class Edit(NamedTuple):
     is_round: bool
     is_promotion: bool
     has_words: bool
+    is_sentence: bool
     line_size: int
     share_changed: float
     lines_changed: int
@@ -62,6 +63,7 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
         is_round=bool(figures) and all(_is_set(text[figure.start() :]) for figure in figures),
         is_promotion=all(phrases.PROMOTION.search(" ".join(side)) for side in (lines, others) if side),
         has_words=any(map(str.isalpha, text)),
+        is_sentence=text.endswith((".", "。")),
         line_size=len(text),
         share_changed=len(own_words) / len(text),
         lines_changed=max(len(lines), len(others)),

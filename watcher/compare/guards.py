@@ -9,9 +9,9 @@ _EVEN, _LIKELY, _SURE, _VERY_SURE = 0, 0.5, 1, 1.5
 _PLAIN_STATEMENT, _PLAIN_FIGURE, _PLAIN_DATE = -2.5, -2, -3.5
 _DOUBTFUL, _LEANING, _CLEAR, _PLAIN, _UNMISTAKABLE = -1.5, 0.5, 1, 2, 3
 _KNOWN_LANGUAGE = 0.6
-_LONG_TEXT = 1200
+_SHORT_TEXT, _LONG_TEXT = 300, 1200
 _LONGEST_LABEL, _A_SENTENCE, _LONGEST_DATE = 25, 40, 60
-_LEAD, _MANY = 2, 6
+_LEAD, _SHALLOW, _MANY = 2, 2, 6
 _SHARE_OF_A_TEXT, _MOSTLY = 0.15, 0.6
 
 
@@ -20,6 +20,24 @@ def odds_needed(edit: Edit, place: Place) -> float | None:
     spot = place.spot
     if edit.only_a_target:
         return _EVEN if not spot.is_within_content and edit.line_odds > _UNMISTAKABLE else None
+    return None if _is_part_of_the_text(edit, place) else _odds_for_its_kind(edit, place)
+
+
+def _is_part_of_the_text(edit: Edit, place: Place) -> bool:
+    """However it reads: a policy speaks of cookies, a manual of buttons, and a reply may only say thanks."""
+    spot = place.spot
+    if spot.is_above_content or spot.side_of_core or edit.only_figures or edit.is_promotion:
+        return False
+    if spot.in_post and edit.replaces_nothing and edit.lines_changed > 1:
+        return True
+    if spot.is_item and edit.change_odds < 0 and spot.paragraphs_before < _SHORT_TEXT:
+        return True
+    is_bare = spot.depth <= _SHALLOW and not (spot.chrome_names or place.widget.chrome_inside or place.widget.images)
+    return edit.is_sentence and spot.share_linked < 1 - _MOSTLY and (is_bare or edit.share_changed < 1 - _MOSTLY)
+
+
+def _odds_for_its_kind(edit: Edit, place: Place) -> float | None:
+    spot = place.spot
     is_today = _may_be_today(edit, spot)
     is_a_date = spot.dates_the_title or (edit.only_a_moment and edit.lines_changed == 1)
     if is_a_date and not is_today and _lean(edit) < _PLAIN:
@@ -38,7 +56,7 @@ def odds_needed(edit: Edit, place: Place) -> float | None:
     if is_statement or not edit.has_words or (edit.only_figures and (spot.is_offer or _lean(edit) < _LEANING)):
         return _VERY_SURE if _may_be_a_teaser(edit, place) and _is_apart(edit, spot) else None
     if spot.paragraphs_before + spot.paragraphs_after >= _LONG_TEXT:
-        return _LIKELY if _is_apart(edit, spot) else None
+        return (_LIKELY if edit.line_odds > -_CLEAR else _SURE) if _is_apart(edit, spot) else None
     if spot.is_within_content or _lean(edit) < _DOUBTFUL:
         return None
     return _SURE if _lean(edit) > 0 else _VERY_SURE
@@ -75,7 +93,8 @@ def _words_show_it(edit: Edit, place: Place) -> bool:
 
 def _may_be_today(edit: Edit, spot: Spot) -> bool:
     is_in_masthead = spot.is_above_content and not spot.is_within_content
-    return is_in_masthead and edit.only_a_moment and edit.line_size < _LONGEST_DATE and edit.line_odds > _PLAIN_DATE
+    is_a_date = edit.only_a_moment and edit.line_size < _LONGEST_DATE and not edit.is_sentence
+    return is_in_masthead and is_a_date and edit.line_odds > _PLAIN_DATE
 
 
 def _may_be_a_teaser(edit: Edit, place: Place) -> bool:

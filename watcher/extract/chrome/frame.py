@@ -19,6 +19,7 @@ _SCRAP_ABOVE, _SCRAP_BELOW = 30, 100
 _MOST_SCRAPS, _LONGEST_BAR = 300, 200
 # Below these odds of being furniture, a temperature is the page's own, such as the water's.
 _A_READING = -1
+_A_NOTICE = -2.5
 _LAST_LINES = 300
 _DATE = re.compile(r"\D{0,20}(?:\d\d?\D{1,16}(?:\d\d?\D{1,2})?\d{4}|\d{4}\D\d\d?\D\d\d?)[^.]{0,16}")
 # To the second, or a row of them.
@@ -45,8 +46,13 @@ def _above_the_menu(layout: Layout) -> Iterator[Finding]:
         if size >= _MENU_SIZE:
             # What follows the page's title is about the page.
             scraps = _scraps(layout.lines[: at if layout.title is None else min(at, layout.title)])
-            yield [each for each in scraps if each.size <= _SCRAP_ABOVE or _tells_the_time(each.text)], Part.HEADER
+            yield [each for each in scraps if _tells_the_time(each.text) or _is_a_few_words(each)], Part.HEADER
             return
+
+
+def _is_a_few_words(line: Line) -> bool:
+    is_a_notice = line.text.count(" ") > 2 and not line.links and furniture_odds(line.text) < _A_NOTICE
+    return line.size <= _SCRAP_ABOVE and not is_a_notice
 
 
 def _tells_the_time(text: str) -> bool:

@@ -6,8 +6,8 @@ from watcher.extract.wordlists import MONTH, any_of
 # Matched against a whole link or button.
 CONTROL = any_of(
     r"""
-    (?:skip|jump) (?:to|navigation).{0,30} | (?:back|return|go back|scroll) to .{0,25} | go to top | back
-    | top of (?:the )?page | top | (?:log|sign) ?(?:in|up|out).{0,20} | register | create (?:an |free )?account
+    (?:skip|jump) (?:to|navigation)\b.{0,30} | (?:back|return|go back|scroll) to .{0,25} | go to top | back
+    | top of (?:the )?page | top | (?:log|sign) ?(?:in|up|out)\b.{0,20} | register | create (?:an |free )?account
     | my account | subscribe(?: now)? | (?:share|follow us)(?: (?:this|on|via)\b.{0,20})? | tweet | pin it
     | print(?: this)?(?: page)? | follow | reply | facebook | twitter | linkedin | instagram | pinterest | youtube
     | whatsapp | tiktok | reddit | (?:open |close |toggle |main )?(?:menu|navigation) | search | close
@@ -35,9 +35,10 @@ AVAILABILITY = any_of(
     sold out | stock | available | add to (?:cart|bag|basket) | buy now | pre-?order | coming soon | notify me
     | (?:get|buy|book) tickets | ^not (?:yet )?on sale | (?:apply|register|enroll?|book) now
     | registration (?:opens|is|full) | filled | (?:course|class|event) (?:is )?full | (?:places?|seats?|spots?) left
-    | \(disabled\)$ | wait ?list | fully booked | closed | download | ausverkauft | ausgebucht | verfügbar
+    | \(disabled\)$ | wait(?:ing)? ?list | fully booked | closed | download | ausverkauft | ausgebucht | verfügbar
     | warenkorb | épuisé
     | complet$ | disponib | panier | agotado | carrito | esaurito | carrello | esgotado | uitverkocht | winkelwagen
+    | ^(?:comprar|acheter|(?:jetzt )?kaufen|acquista|купить)\b | koszyka | varukorg | sepete | 购买 | 購入
     | наличии | корзину | 売り切れ | 在庫 | カート | 售罄 | 缺货 | 购物车 | 품절 | [$€£¥₹] ?\d | \d ?[$€£¥₹]
     """
 )

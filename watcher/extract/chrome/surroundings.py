@@ -21,6 +21,7 @@ _WIDGET = 250
 _SHARE_OF_A_SECTION = 0.3
 _LINES_UNDER_A_LABEL = 12
 _NEIGHBOURS, _REACH = 4, 40
+_POSTS = ".message, .comment, .reply, .answer, .post-message, .postbody, .topic-post"
 _START = attrgetter("start")
 
 
@@ -39,6 +40,7 @@ class Spot(NamedTuple):
     side_of_main: int
     lines_from_title: int
     in_article: bool
+    in_post: bool
     # Of the elements around it that do not hold the title: how many, and how many have the name of some chrome.
     depth: int
     chrome_names: int
@@ -124,6 +126,7 @@ class Surroundings:
             side_of_main=layout.side_of_main(line),
             lines_from_title=layout.lines_from_title(at),
             in_article=line.block.closest("article") is not None,
+            in_post=line.block.closest(_POSTS) is not None,
             depth=len(path),
             chrome_names=len(names - {None, Part.NOTICE}),
             lines_alike=self._lines_alike[markup],

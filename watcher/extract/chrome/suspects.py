@@ -19,6 +19,7 @@ from watcher.extract.chrome.outline import (
     prose,
     text_of,
 )
+from watcher.extract.phrasing import furniture_odds
 
 _TOPICS = frozenset([Part.COOKIES, Part.PROMO, Part.ADVERT, Part.SHARE, Part.RELATED])
 _INLINE_TAGS = frozenset("a span b i em strong button".split())
@@ -28,6 +29,9 @@ _CONSENT_MANAGERS = frozenset("onetrust-consent-sdk CybotCookiebotDialog didomi-
 _YEAR_OR_TIME = re.compile(r"\b(?:19|20)\d\d\b|^(?!0+:00)\d\d?:\d\d ?(?:[ap]m)?$", re.IGNORECASE)
 _SIZE = re.compile(r"\d?X+[SL]$|\d[\d.,]* ?(?:fl\.? )?(?:oz|lbs?|k?g|[mc]?[lL]|mL|[cm]m|[GT]B)\b")
 _MOST_CHOICES, _CARD = 40, 500
+_ONE_OF_SEVERAL = ":not(button), button + *, :has(+ button), li *, [aria-expanded], [aria-haspopup]"
+# Odds of being furniture.
+_A_STATE = -1.5
 _FLOATS = re.compile(r"banner|bar\b|pop|modal|notice|overlay|fixed", re.IGNORECASE)
 
 
@@ -221,8 +225,15 @@ class Suspect:
             or phrases.DAY.search(text)
             or _SIZE.match(text)
             or self._holds("code")
+            or self._tells_a_state(text)
             or (self.size > 15 and _COUNT.search(text))
         )
+
+    def _tells_a_state(self, label: str) -> bool:
+        """The one button of an offer, which reads "Position filled" in some language or names a release."""
+        if self.outside_main or not label or self.element.matches(_ONE_OF_SEVERAL):
+            return False
+        return furniture_odds(label) < _A_STATE or bool(VERSION.search(label))
 
     @cached_property
     def prose(self) -> int:

@@ -93,15 +93,26 @@ def _blocks(element: Element) -> set[Element]:
 
 
 def _tells(block: Element, element: Element, part: Part) -> bool:
-    text = text_of(block)
+    sentence = _sentence_before_its_link(block)
+    text = sentence or text_of(block)
     is_pointed = bool(phrases.WARNING.search(text)) or any(map(str.isdecimal, text))
     if furniture_odds(text) >= _LIMITS[part][is_pointed]:
         return False
     if phrases.ABOUT_THE_BROWSER.search(text) or phrases.PROMOTION.search(text):
         return False
+    if sentence:
+        return not block.closest("li")
     return prose(block) >= length(block) * _UNLINKED_SHARE and (
         block == element or not _explains_a_link(block, element)
     )
+
+
+def _sentence_before_its_link(block: Element) -> str | None:
+    """As in "The free plan ends in March. Upgrade now"."""
+    links = block.select("a, button")
+    if len(links) != 1 or not (label := text_of(links[0])) or not (text := text_of(block)).endswith(label):
+        return None
+    return rest if phrases.is_sentence(rest := text.removesuffix(label).strip()) else None
 
 
 def _explains_a_link(block: Element, element: Element) -> bool:
