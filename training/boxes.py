@@ -53,13 +53,13 @@ def history_page(path):
 def examples_of(page):
     """Each is a box's measures, whether it is chrome, and its weight."""
     kept = defaultdict(str)
-    for line in apply_rules(_body(page)).lines:
+    for line in apply_rules(_body(page), page.url).lines:
         kept[line.block.attr("data-number")] += "" if line.gone else letters(line.text)
     examples = []
     for turn in range(DISGUISES + 1):
         body, chance = _body(page), random.Random(f"{page.url} {turn}")
         is_foreign = turn and _disguise(body, chance)
-        layout, found = apply_rules(body), []
+        layout, found = apply_rules(body, page.url), []
         for box, measures in Candidates(layout):
             sizes = defaultdict(int)
             for line in layout.lines_in(box):

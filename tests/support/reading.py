@@ -13,9 +13,9 @@ NOON = datetime(2027, 1, 15, 12, tzinfo=UTC)
 URL = "https://example.org/docs/page"
 
 
-def reader(body, content_type="text/html", **rules):
+def reader(body, content_type="text/html", url=URL, **rules):
     body = body.encode() if isinstance(body, str) else body
-    return Reader(Source(body, URL, content_type), read_table(Watch, {"url": URL} | rules))
+    return Reader(Source(body, url, content_type), read_table(Watch, {"url": url} | rules))
 
 
 def read(body, content_type="text/html", **rules):

@@ -26,6 +26,7 @@ _BUILD_HASH = re.compile(r"(?<=.)[-_.](?:(?=\d*[a-f])[0-9a-f]{8,}|\d+x\d+)$")
 _NAMES_A_THING = any_of(r"^id$|file|doc|name|path|ver|url|build|release|rev|tag|commit")
 _IDENTIFYING = any_of(f"id$|^key$|{_NAMES_A_THING.pattern}")
 _SERVES_FILES = any_of(r"(?:download|file|attachment|doc(?:ument)?|/get|/dl)s?(?:\.\w+)?$")
+_HOST = re.compile(r"(?:[a-z][a-z-]+\.)+[a-z]{2,}")
 _WHENCE = any_of(r"ref | source | src | via | origin | campaign | medium | placement | hl | lang(?:uage)? | locale")
 # So many links, to different places, that change alike are the site's doing and not an editor's.
 _MANY = 3
@@ -113,4 +114,8 @@ def _is_random_token(value: str, is_expected: bool) -> bool:
 
 def _tells_whence(name: str, value: str) -> bool:
     """Where the visitor came from, or in what language. `ref=v2.1` names a version."""
-    return bool(_WHENCE.fullmatch(name)) and not re.search(r"\d\d|\.|/", value)
+    return bool(_WHENCE.fullmatch(name)) and not (re.search(r"\d\d|\.|/", value) and not _is_a_site(name, value))
+
+
+def _is_a_site(name: str, value: str) -> bool:
+    return name == "ref" and not file_name(value) and _HOST.fullmatch(value) is not None

@@ -53,11 +53,18 @@ _DAYS_AGO = _ago(
     """,
 )
 _BYLINE = any_of(r"(?:\w+ ){0,4}(?:updated|posted|published|edited|modified|asked|answered|submitted)\b")
+_WITHOUT_AGO = any_of(
+    rf"""
+    (?:(?<=^last updated )|(?<=^last pushed )|(?<=^this post is )|(?<=^this article is ))
+    {_AMOUNT} (?:{_BRIEF_UNIT}|{_LONG_UNIT})(?=$| by | old\b)
+    """
+)
 _LONGEST_BYLINE = 80
 
 
 def without_ages(line: str, *, is_sentence: bool) -> str:
     """In a sentence, "5 years ago" is a statement."""
+    line = _WITHOUT_AGO.sub("~", line) if line.startswith(("Last ", "This ")) else line
     if _SPEAKS_OF_AGE.search(line):
         line = _MINUTES_AGO.sub("~", line)
         if not is_sentence or _BYLINE.match(line):

@@ -36,7 +36,11 @@ _SENTENCE = any_of(
     |looking at|found this|liked? this) | \bwe have {_COUNT} guests? and \w+ members? online
     | \b(?:besucher|visiteur|visitante|visitatore|bezoeker) (?:nr|n[°ºo]|n[uú]m[eé]ro|nummer)\.? ?{_COUNT}
     | (?<![\w.,]){_COUNT} \w+ online now | (?<=out of 5 stars) ?\(?{_COUNT}\)?$ | ^[❤👍👏🔥😂]\W{{0,2}}{_COUNT}$
-    | (?<![\d.,]){_COUNT} ?(?:人目の訪問者|位访[客问])
+    | (?<![\d.,]){_COUNT} ?(?:人目の訪問者|位访[客问]) | 已下载{_COUNT}次 | お気に入り(?:登録)?数\W{_COUNT}
+    | ^{_COUNT} commits?(?= to \S+ since this release$) | ^{_COUNT} (?:watching|forks?|dependents?)$
+    | ^used by {_COUNT}$
+    | ^(?:like|thanks) x {_COUNT}$ | (?<=\d from ){_COUNT} votes?$ | ^{_COUNT}% of \w+ found this
+    | (?<=comments \(){_COUNT}(?= posted\))
     """
 )
 _NONE_OR_ONE = any_of(

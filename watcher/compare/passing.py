@@ -18,6 +18,7 @@ _STAMP = any_of(
     (\d+[.,]\d+ ?(?:s|sec\w*)\b|\d[\d.]* ?(?:ms|milli\w+)\b)
     | \b(?:(?:request|ray|trace|session|correlation|visitor)[ _-]?id|(?:csrf[ _-]?)?token|nonce|session
     |site (?:build|built from))\W{{1,4}}(?![\d./-]{{7,10}}\b(?<![\d]{{7}}))((?=[\w-]*\d)[\w+/=-]{{7,}})
+    | [ ]at (0x[\da-f]{{8,16}})(?=>)
     """
 )
 
@@ -29,7 +30,11 @@ _REPLY_STAMP = any_of(
     """
 )
 _DIGIT = re.compile(r"\d")
-_LONGEST = 1000
+# Shops and job boards try out other words for the same button.
+_SAME_OFFER = any_of(
+    r"(?<=^add to )(?:cart|bag|basket)$ | (?<=^apply) (?:now|here|today|for this (?:job|role|position))$"
+)
+_LONGEST, _LONGEST_BUTTON = 1000, 25
 
 
 def without_passing(line: str, *, in_table: bool = False) -> str:
@@ -38,6 +43,7 @@ def without_passing(line: str, *, in_table: bool = False) -> str:
         return line
     is_sentence = phrases.is_sentence(line)
     line = without_ages(line, is_sentence=is_sentence)
+    line = _SAME_OFFER.sub("", line) if len(line) < _LONGEST_BUTTON else line
     line = line if is_sentence or in_table else with_counts_in_figures(line)
     if not _DIGIT.search(line):
         return line

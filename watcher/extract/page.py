@@ -96,7 +96,7 @@ class Page:
         left_out += remove_unseen(body)
         if cards_sorted:
             sort_cards(body)
-        layout = remove_chrome(body) if watch.content != "page" else None
+        layout = remove_chrome(body, self.url) if watch.content != "page" else None
         chrome = layout.outline.left_out if layout else []
         if layout and not cards_sorted:
             self.places = Places(layout)

@@ -21,7 +21,7 @@ _FIGURE = re.compile(r"\d[\d.,]{0,12} ?%?")
 _TERSE_AGE = re.compile(r"\d+ ?(?:[smhdwy]|mo|min|hr|yr)")
 _RUN_TOGETHER = re.compile(r"[a-z]{2}[A-Z\d]|\d\d[A-Z]")
 _NOT_DIGITS = re.compile(r"\D")
-_LONGEST_LABEL = 30
+_LONGEST_LABEL, _START_OF_A_ROW = 30, 200
 
 
 def spell_out_signs(root: Document | Element) -> None:
@@ -120,6 +120,20 @@ def _name_state_of_cell(cell: Element) -> bool:
     return True
 
 
+def _name_linked_icon(link: Element) -> bool:
+    """In a row with a date, it leads to something of that day, such as a meeting's minutes."""
+    cell, icon = link.parent, link.select_one("img")
+    label = (icon.attr("alt") or "") if icon and cell and not cell.text.strip() else ""
+    if (
+        0 < len(label) <= _LONGEST_LABEL
+        and cell
+        and cell.parent
+        and phrases.DAY.search(cell.parent.text[:_START_OF_A_ROW])
+    ):
+        link.append(Text(label))
+    return False
+
+
 def _name_icon(icon: Element) -> bool:
     """One that fills a cell is its value. Beside words it is an ornament, unless it tells a state or says no."""
     title = icon.select_one("title") if icon.tag == "svg" else None
@@ -165,6 +179,7 @@ _SIGNS: dict[str, Callable[[Element], bool]] = {
     ":is(div, li, td) > :is(a, span) + :is(a, span, time):not(pre *)": _part_labels,
     f"[class*=count i]:is({', '.join(f'[{name}]' for name in _TOTALS)}):not(:has(*))": _show_total,
     "mfrac, msup": _join_formula,
+    "td > a[href]:has(> img[alt])": _name_linked_icon,
     "td[title]": _name_state_of_cell,
     ":is(td, li) :is(svg, i), :is(span, i):is([title], [aria-label]):empty, img[alt]": _name_icon,
 }

@@ -22,13 +22,14 @@ _COUNTS = any_of(
     """
 )
 # A grade such as 4.6 is no count.
-_NUMBER = re.compile(r"(?!\d[.,]\d$)[(+]?\d[\d,. ]{0,12}[kKM万千]?\)?")
+_NUMBER = re.compile(r"(?!\d[.,]\d$)(?:\(|\+ ?)?\d[\d,. ]{0,12}[kKM万千]?\)?")
 _ICON_LABEL = any_of(rf"(?:{VIEWS}|{REACTIONS}|gefällt|j['’]aime|нравится)(?!\w)")
 _HINT = re.compile("like|heart|clap|kudo|vote|react|thumb|favo|follow|reput|karma|starg|eye|view|count|num|comment")
 _LINKS_TO_REACTIONS = """
     a[href*='#']:is([href$=comments], [href*=review i], [href$=respond]), a:is([href$=stargazers], [href$='/stars'],
-    [href$='/forks'], [href$='/followers'])
+    [href$='/forks'], [href$='/followers'], [href$='/dependents'])
 """
+_VIEWS_OF_A_TOPIC = ":is(td, dd):is(.replies, .posts) + .views"
 _MOST_ICONS = 2000
 
 
@@ -39,6 +40,9 @@ def remove_counters(outline: Outline) -> None:
             continue
         if not (box in outline.spine or box == outline.body or is_in_sentence(box) or box.closest("td, pre")):
             outline.drop(box, Part.CLOCK)
+    for cell in outline.body.select(_VIEWS_OF_A_TOPIC):
+        if any(map(str.isdecimal, cell.text)):
+            outline.drop(cell, Part.CLOCK)
 
 
 def _named(body: Element) -> Iterator[Node | None]:
@@ -55,7 +59,7 @@ def _names_a_count(classes: str) -> bool:
 
 
 def _beside_icons(body: Element) -> Iterator[Node | None]:
-    """An icon or a wordless button may tell screen readers what the number beside it counts."""
-    for icon in body.select(":is(button, i, span)[aria-label]")[:_MOST_ICONS]:
-        if not icon.text.strip() and _ICON_LABEL.match(icon.attr("aria-label") or ""):
-            yield next((box for box in islice(icon.ancestors, 3) if box.text.strip()), None)
+    """An icon or a wordless button may tell screen readers what the number in or beside it counts."""
+    for icon in body.select(":is(a, button, i, span)[aria-label]")[:_MOST_ICONS]:
+        if _ICON_LABEL.match(icon.attr("aria-label") or ""):
+            yield next((box for box in islice((icon, *icon.ancestors), 4) if box.text.strip()), None)

@@ -72,7 +72,7 @@ _WORDS = {
     Part.ADD_ON: r"""
         (?:data-tables|dt)-(?:length|filter|search|info|paginate|paging) | rsbtn | readspeaker | vlibras | userway
         | goog-te | gtranslate | (?:esri|leaflet-control|ctrl)-attrib\w* | \w*captcha | aura-error | altmetric-embed
-        | dimensions-badge
+        | dimensions-badge | rich-snippet-hidden | sphx-glr-timing | (?:online|birthday)-list | uptime-(?:percent|value)
     """,
     Part.SCREEN_READER: r"""
         sr-only | visually-?hidden | screen-?reader\w* | skip\w* | assistive | element-invisible | hidden-accessible
@@ -87,7 +87,7 @@ _WORDS = {
         | nav(?:bar|i|igation|igator|links?|box|list|group)\w* | \w*navigation | \w{0,8}menu(?:bar|s|e|item)?
         | breadcrumbs?\w* | crumbs? | pagination | pager | paging | toc | table-of-contents? | toolbar
         | (?:page|article)-?tools | (?:font|text)-?(?:resize|size)r | top-?bar | utility | [gls]nb | drawer
-        | off-?canvas | flyout | (?:lang|language|locale|country|currency)-?(?:switch
+        | jump-?box | off-?canvas | flyout | (?:lang|language|locale|country|currency)-?(?:switch
         |select|pick)\w* | quick-?links | (?:post|entry|article|blog)-(?:tags|cats|categories|labels) | tag-?cloud
         | (?:cat|tags)-links | prev-?next | next-(?:post|article|link) | prev(?:ious)?-(?:post|article|link)
     """,
@@ -98,7 +98,7 @@ _WORDS = {
     """,
     Part.ADVERT: r"""
         ads? | ad(?:slot|box|unit|space|banner|container|wrap\w*|sense|rotate) | advert(?:s|isements?)? | adsbygoogle
-        | dfp | carbonads | rekla(?:ma?|me) | publicidade? | publicite | werbung | iklan | quangcao
+        | dfp | carbonads | ethicalads | rekla(?:ma?|me) | publicidade? | publicite | werbung | iklan | quangcao
     """,
     Part.SHARE: r"""
         share(?!-(?:price|capital|value)) | sharing | sharedaddy | social\w* | addthis | addtoany | follow
@@ -113,7 +113,8 @@ _WORDS = {
     """,
     Part.RELATED: r"""
         related(?!-?(?:doc|file|download|attach))\w* | recommend(?:ed|ations?)? | trending | popular | read-next
-        | more-(?:posts|stories|articles) | recently-viewed | most-(?:read|viewed) | relacionad[oa]s
+        | more-(?:posts|stories|articles) | cross-?sells? | similar-(?:products|posts|articles|items|courses)
+        | recently-viewed | most-(?:read|viewed) | relacionad[oa]s
     """,
     Part.WEATHER: r"weather(?!-(?:alert|warn|notice|clos))|wetter|meteo|clima|pogoda|pocasi|cuaca|hava-?durumu|tianqi",
     Part.FORM: r"search-?(?:form|box|bar|widget)|facets?",

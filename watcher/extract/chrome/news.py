@@ -17,7 +17,7 @@ VERSION = re.compile(r"(?<![$€£\d])\d+\.\d+(?![\dMBk])")
 _NOT_FIGURES = (
     "a, button, select, time, nav, [class*=cart i], [class*=calendar i], [id*=calendar i], [class*=count i] *"
 )
-_TILE, _LONGEST_HEADING = 200, 40
+_TILE, _LONGEST_HEADING, _LONGEST_LABEL = 200, 40, 20
 # Odds of being furniture.
 _OWN_HEADING = -1
 
@@ -47,8 +47,14 @@ def links_files(element: Element) -> bool:
     return sum(map(leads_to_file, links)) > len(links) / 5
 
 
+def is_an_alert_bar(element: Element) -> bool:
+    """It is named like a menu too, but has more to say than a menu's labels."""
+    is_named = element.matches("[class*=alert i], [class*=emergency i]") and part_of(element) == (Part.MENU, False)
+    return is_named and length(element) > _LONGEST_LABEL * max(1, len(element.select("a")))
+
+
 def _is_notice(element: Element) -> bool:
-    is_marked = element.attr("role") == "alert" or part_of(element)[0] is Part.NOTICE
+    is_marked = element.attr("role") == "alert" or part_of(element)[0] is Part.NOTICE or is_an_alert_bar(element)
     return is_marked and length(element) > 8 and not phrases.ABOUT_THE_BROWSER.search(text_of(element))
 
 

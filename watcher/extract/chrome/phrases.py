@@ -149,6 +149,7 @@ WIDGET_LABEL = any_of(
     | (?:view|see) all (?:posts|articles) by .{0,30} | reply (?:with quote|by email|to this \w+) | click to expand
     | add .{0,25}as a preferred source.* | (?:article|story) continues below | you are not logged in | no responses yet
     | (?:log|sign) ?(?:in|up) | please fill out this field | submit (?:a )?correction | report (?:inappropriate|abuse).*
+    | who is online | 0?0:00 ?/ ?\d+:\d\d
     | select (?:an? )?(?:size|colou?r|option) | page \d+ of \d+
     """
 )
@@ -169,8 +170,9 @@ SECTIONS = {
         r"""
         (?:related|similar|recommended|popular|trending|suggested|more|other|recent|latest) (?:\w+ )?(?:posts?|articles?
         |stories|blogs?|reads?|reading|topics|threads|products|content|recipes|guides|searches|items)(?: you .{0,20})?
-        | related | you (?:may|might) (?:also )?(?:like|enjoy|be interested).{0,20}
-        | (?:keep|continue) (?:reading|exploring).{0,12} | (?:read|up) next | read (?:more|also)
+        | related(?: \w+ that .{0,25})? | (?:other \w+ )?you (?:may|might) (?:also )?(?:like|enjoy|be interested).{0,20}
+        | (?:keep|continue) (?:reading|exploring).{0,12} | (?:read(?: this)?|up|check out) next | read (?:more|also)
+        | also (?:read|in the news) | more to explorer? | .{0,20}also (?:bought|viewed) | frequently bought together
         | more (?:from|like this|on this).{0,30} | recommended for you | most (?:read|popular|viewed)
         | .{0,15}(?:customers|people) (?:also|who).{0,50} | recently viewed.{0,12} | (?:article |post )?tags
         | categories | archives | recent comments | ähnliche \w+ | das könnte .{0,30}interessieren | (?:à )?lire aussi
@@ -180,7 +182,7 @@ SECTIONS = {
         | meistgelesen\w* | gerelateerde \w+ | lees ook | läs också | mest läst\w* | zobacz (?:też|także) | podobne \w+
         | benzer \w+ | (?:berita|artikel) (?:terkait|lainnya|(?:ter)?populer) | baca juga | (?:tin|bài viết) liên quan
         | читайте также | похожие \w+ | популярное | читайте також | (?:أخبار|مقالات) ذات صلة | 関連記事
-        | .{0,20}こんなページも.{0,12} | おすすめ(?:記事)? | 人気記事 | 相关(?:文章|新闻|推荐|阅读) | 热门\w\w
+        | .{0,20}こんな\w{2,3}も.{0,12} | おすすめ(?:記事)? | 人気記事 | 相关(?:文章|新闻|推荐|阅读) | 热门\w\w
         | 관련 ?(?:기사|글)
         """
     ),
@@ -194,6 +196,18 @@ SECTIONS = {
     ),
     Part.AUTHOR: any_of(r"(?:about|meet) the (?:authors?|writer)"),
 }
+# Those of them that can only head other pages than this one, however little it has to say.
+SUGGESTS = any_of(
+    r"related|similar|also|you m|könnte|ähnlich|similaires|interes|relacionad|correlati|gerelateerd|похожие|こんな|相关"
+)
+# A line that points from the middle of an article to another.
+SEE_OTHER = any_of(r"(?:related|recommended|read (?:more|also|next)|also read|(?:à )?lire aussi|lesen sie auch) ?:")
+# Who is on a forum just now, or has just joined it.
+COMPANY = any_of(r"users? browsing this \w+: | total posts .*our newest member\b")
+# A status page adds one such day, and drops another, every night.
+UNEVENTFUL = any_of(r"no (?:incidents|downtime) (?:reported|recorded)(?: today| on this day)?")
+DOWNLOADS = any_of(r"(?:(?:weekly|monthly|daily|total|recent) )?(?:downloads|pulls)")
+OF_THE_DAY = any_of(r"(?:quote|thought|joke|tip) (?:of|for) the day\b|(?:zitat|spruch) des tages|citation du jour")
 # Headings of a page's own lists that menus use too, so that the phrasing model is unsure of them.
 RECORDS = any_of(r"\b(?:attachments|documents|downloads|minutes|sub-?processors|anlagen|annexes|adjuntos|allegati)$")
 FOOTER_LINK = any_of(r"privacy|impressum|datenschutz|mentions légales|aviso legal|site ?map|terms of|webmaster")

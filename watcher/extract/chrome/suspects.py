@@ -8,7 +8,7 @@ from turbohtml import Element
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.clauses import is_a_clause, opens_a_text
 from watcher.extract.chrome.names import Part
-from watcher.extract.chrome.news import NOTICES, VERSION, has_figures, has_news, links_files
+from watcher.extract.chrome.news import NOTICES, VERSION, has_figures, has_news, is_an_alert_bar, links_files
 from watcher.extract.chrome.outline import (
     ENOUGH_TEXT,
     FIELDS,
@@ -28,7 +28,7 @@ _COUNT = re.compile(r" \d")
 _CONSENT_MANAGERS = frozenset("onetrust-consent-sdk CybotCookiebotDialog didomi-host usercentrics-root".split())
 _YEAR_OR_TIME = re.compile(r"\b(?:19|20)\d\d\b|^(?!0+:00)\d\d?:\d\d ?(?:[ap]m)?$", re.IGNORECASE)
 _SIZE = re.compile(r"\d?X+[SL]$|\d[\d.,]* ?(?:fl\.? )?(?:oz|lbs?|k?g|[mc]?[lL]|mL|[cm]m|[GT]B)\b")
-_MOST_CHOICES, _CARD = 40, 500
+_MOST_CHOICES, _CARD, _ARTICLE = 40, 500, 2000
 _ONE_OF_SEVERAL = ":not(button), button + *, :has(+ button), li *, [aria-expanded], [aria-haspopup]"
 # Odds of being furniture.
 _A_STATE = -1.5
@@ -73,7 +73,7 @@ class Suspect:
             return False
         if part is Part.PROMO and size < 400 and phrases.WARNING.search(text_of(element)):
             return False
-        if part is Part.MENU and self._is_the_page_itself:
+        if part is Part.MENU and (self._is_the_page_itself or is_an_alert_bar(element)):
             return False
         if part in _TOPICS and not self.outside_main and is_a_clause(element, outline):
             return False
@@ -169,8 +169,10 @@ class Suspect:
                 is_content = links_files(element) or self._is_one_of_many or self._is_classified
                 return size < 300 and self._is_interactive and not is_content
             case Part.RELATED:
-                follows_text = self.outline.prose_before(element, ENOUGH_TEXT) >= ENOUGH_TEXT
-                return follows_text and self._is_interactive and not (links_files(element) or self._is_recommended_here)
+                before = self.outline.prose_before(element, _ARTICLE)
+                # After an article, teasers may be nearly all summary.
+                are_teasers = self._is_interactive or (before >= _ARTICLE and len(element.select("a[href]")) > 1)
+                return before >= ENOUGH_TEXT and are_teasers and not (links_files(element) or self._is_recommended_here)
             case Part.AUTHOR:
                 # On someone's own short page, it is the subject.
                 is_byline = size < 40 and not self._has_digits and self.outline.prose_before(element, 100) < 100
@@ -208,8 +210,10 @@ class Suspect:
         if element.tag in ("select", "textarea"):
             return not _offers_choices(element)
         text = " ".join((element.attr("value") or "" if element.tag == "input" else element.text).split())
-        if self.size > 60 or phrases.AVAILABILITY.search(text) or self._holds(HEADINGS) or element.closest(HEADINGS):
+        if self.size > 60 or phrases.AVAILABILITY.search(text) or self._holds(HEADINGS):
             return False
+        if heading := element.closest(HEADINGS):
+            return length(heading) > self.size and text.startswith("Copy ") and self.is_declared
         if phrases.CONTROL.fullmatch(text):
             return not (links_files(element) or (text.lower() == "register" and element.closest("td")))
         if element.closest("td"):

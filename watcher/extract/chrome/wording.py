@@ -1,5 +1,6 @@
 """Chrome that the markup does not name, known by its wording and by its place before or after the content."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -15,6 +16,8 @@ from watcher.extract.chrome.outline import ENOUGH_TEXT, HEADINGS, Outline, lengt
 
 _LONGEST_SECTION = 300
 _LINES_OF_A_CARD = 4
+_COUNT = re.compile(r"\d{1,3}(?:[, ]\d{3})*|\d{5,}|\d+(?:\.\d)?[kKM]")
+_A_DESCRIPTION, _ARTICLE = 80, 1000
 
 
 def remove_anchor_signs(body: Element) -> None:
@@ -24,7 +27,7 @@ def remove_anchor_signs(body: Element) -> None:
 
 
 def remove_by_wording(lines: list[Line], outline: Outline) -> None:
-    for rule in (_font_probes, _opening, _footer, _appended_sections, _controls, _last_headings):
+    for rule in (_font_probes, _opening, _footer, _appended_sections, _tallies, _controls, _last_headings):
         lines = [line for line in lines if not line.gone]
         for found, reason in rule(lines, outline):
             drop_lines(found, reason, outline)
@@ -120,13 +123,22 @@ def _appended_sections(lines: list[Line], outline: Outline) -> Iterator[Finding]
     """Headings such as "Related posts" after the content, each with what it heads."""
     before = 0
     for index, line in enumerate(lines):
-        if line.gone:
+        if line.gone or line.block in outline.told:
             continue
-        if before > ENOUGH_TEXT and line.size < 70 and not line.in_data and (line.is_heading or not line.linked):
+        if before > _A_DESCRIPTION and line.size < 70 and not line.in_data and (line.is_heading or not line.linked):
             for part, pattern in phrases.SECTIONS.items():
                 if pattern.fullmatch(line.label) and _looks_like(part, section := _section(lines, index), before):
                     yield section, part
+        elif before > ENOUGH_TEXT and phrases.OF_THE_DAY.match(line.text) and not line.is_heading:
+            yield [line], Part.PROMO
+        if before > _ARTICLE and _points_elsewhere(line):
+            yield [line], Part.RELATED
         before += line.size - line.linked
+
+
+def _points_elsewhere(line: Line) -> bool:
+    is_a_link = len(line.links) == 1 and line.size - line.linked < 20 and line.linked > 20
+    return is_a_link and bool(phrases.SEE_OTHER.match(line.text)) and not (line.in_data or line.links_files)
 
 
 def _section(lines: list[Line], index: int) -> list[Line]:
@@ -151,15 +163,26 @@ def _section(lines: list[Line], index: int) -> list[Line]:
 
 def _looks_like(part: Part, section: list[Line], prose_before: int) -> bool:
     size, linked = _size(section), sum(line.linked for line in section)
-    if size > prose_before or any(line.links_files or phrases.REVISED.match(line.text) for line in section):
+    if any(line.links_files for line in section):
+        return False
+    if part is Part.RELATED and linked and phrases.SUGGESTS.search(section[0].text) and section[0].is_heading:
+        return True
+    if max(size, ENOUGH_TEXT) > prose_before or any(phrases.REVISED.match(line.text) for line in section):
         return False
     if part is Part.PROMO and _only_states(section):
         return False
     if part is Part.RELATED:
-        return size < 60 or linked > size * (0 if section[0].is_heading else 0.3)
+        is_linked = linked > size * (0 if section[0].is_heading else 0.3)
+        return size < 60 or is_linked or (prose_before > _ARTICLE + 4 * size and _has_links(section))
     return (
         size < 800 if part is Part.AUTHOR else size < 300 and not any(phrases.DAY.search(line.text) for line in section)
     )
+
+
+def _has_links(section: list[Line]) -> bool:
+    """A card's link may be a picture, or have no text and cover it."""
+    boxes = {line.block.parent for line in section[1:]}
+    return sum(isinstance(box, Element) and box.select_one("a[href]") is not None for box in boxes) > 1
 
 
 def _only_states(section: list[Line]) -> bool:
@@ -168,6 +191,18 @@ def _only_states(section: list[Line]) -> bool:
     has_form = isinstance(box, Element) and length(box) < 2 * _size(section) and box.select_one("form, button")
     is_a_topic = " " not in heading.label
     return is_a_topic and phrases.is_sentence(last.text) and not last.is_all_links and not has_form
+
+
+def _tallies(lines: list[Line], outline: Outline) -> Iterator[Finding]:
+    for before, line in pairwise(lines):
+        if line.in_data:
+            continue
+        if phrases.COMPANY.match(line.text) or (
+            _COUNT.fullmatch(line.text) and phrases.DOWNLOADS.fullmatch(before.label)
+        ):
+            yield [line], Part.CLOCK
+        elif line.size < 40 and phrases.UNEVENTFUL.fullmatch(line.label) and phrases.DAY.match(before.text):
+            yield [before, line] if before.size < 30 else [], Part.CLOCK
 
 
 def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:

@@ -1,0 +1,108 @@
+"""What forums, shops, status pages and front pages do every day. «old¦new» marks what differs."""
+
+import random
+from datetime import timedelta
+
+import pytest
+
+from tests.support.reading import NOON, is_change, versions
+
+SENTENCES = [
+    f"<p>The {boat} crosses the {water} all year, and takes bicycles and prams whenever there is room on deck.</p>"
+    for water in ("harbour", "sound", "bay")
+    for boat in "Gull Tern Heron Puffin Petrel Gannet Curlew Plover".split()
+]
+A_DAY = (NOON - timedelta(days=1), NOON)
+
+
+def site(part, sentences=16, side=""):
+    text = "".join(SENTENCES[:sentences])
+    return f"<nav><a href=/>Home</a></nav><main><h1>Ferries</h1>{text}{part}</main>{side}<footer>© Ferries</footer>"
+
+
+def thread(part):
+    post = "<div class=message><a href=/u/{0}>{0}</a><p>I took the early boat with {0}’s bicycle.</p>{1}</div>"
+    return post.format("Ash", part) + post.format("Bea", "")
+
+
+NOISE = [
+    thread("<div class=signature>Sailing since «1998¦2004». The yard opens in May.</div>"),
+    thread("<div class=reactionsBar>Reactions: <a href=/r>«Cy¦Cy and Di»</a></div>"),
+    thread("<div class=post-count>«4931¦4988» posts</div>"),
+    thread("<div class=votes><a href=# class=up></a><span>«14¦16»</span></div>"),
+    "<table><tr><th>Topic<th>Replies<th>Views<tr><td>Early boat<td class=replies>3<td class=views>«982¦1.1k»</table>",
+    "<p>Users browsing this forum: «Ash and 4 guests¦Bea, Cy and 1 guest»</p>",
+    "<div id=filters><label><input type=checkbox>Red</label>«¦<label><input type=checkbox>Oak frame</label>»</div>",
+    "<div><a href=/compare>«17¦21» commits</a> to main since this release</div>",
+    "<div><a href=/watchers>«61¦62» watching</a></div>",
+    "<div><h3>Weekly Downloads</h3><p>«1,204,551¦1,187,093»</p></div>",
+    "<div>Last pushed «6¦7» days by Ash</div>",
+    "«¦<div><div>Jan 15, 2027</div><p>No incidents reported today.</p></div>»<p>The pier was mended.</p>",
+    "<dl><dt>load(parser=&lt;function parse at 0x«7f3a1c2b9d30¦7f90e44a1b80»&gt;)</dl>",
+    "<p>Only «46¦45» days until the spring regatta!</p>",
+    "<p>Noch «9¦8» Tage bis zur Regatta.</p>",
+    "<p>The yard has gone «211¦212» days without an accident.</p>",
+    "<div>Order within «4 hrs 12 mins¦3 hrs 48 mins» to get it by «Fri, Jan 15¦Sat, Jan 16»</div>",
+    "<button>Add to «cart¦bag»</button>",
+    "<p>Related: <a href=/«a¦b»>«Ten ways to keep dry on deck¦What the pilots eat for breakfast»</a></p>",
+    "<p>Quote of the day: «A calm sea makes no sailor.¦Any port will do in a storm.»</p>",
+    "<p>See the <a href='//tides.example/table«¦?ref=ferries.example»'>tide table</a> first.</p>",
+]
+CHANGES = [
+    thread("<div class=post-signature>answered May «2¦9», 2026 by Cy</div>"),
+    "<article class=post><p>Yours,</p><div class=signature>«Ash Lind¦Bea Holm», harbour master</div></article>",
+    "<article class=post><div>Ash Lind <div class=votes>«1,402¦1,577»</div></div></article>",
+    "<table><tr><th>Topic<th>Replies<th>Views<tr><td>Early boat<td class=replies>«3¦4»<td class=views>982</table>",
+    "<div class=sizes><label><input type=radio>Oak frame«¦ (sold out)»</label></div>",
+    "<h2>Downloads</h2><p>«2026¦2027»</p>",
+    "<div><div>Jan 15, 2027</div>«<p>No incidents reported today.</p>¦<p>Bookings are failing.</p>»</div>",
+    "<p>Only «46¦60» days until the spring regatta!</p>",
+    "<p>Return it within «30¦29» days.</p>",
+    "<div>Your parcel arrives on «Fri, Jan 15¦Sat, Jan 16»</div>",
+    "<div>Order now for delivery by «June 3¦September 1», 2027</div>",
+    "<button>«Add to cart¦Pre-order»</button>",
+    "<table><tr><td>Mar 10, 2026<p>Board meeting</p><td>«¦<a href=/m/61><img src=/i.png alt=Minutes></a>»</table>",
+]
+
+
+@pytest.mark.parametrize("part", NOISE)
+def test_noise_is_no_change_and_hides_none(part):
+    old, new = versions(site(part))
+    assert not is_change(old, new, fetches=A_DAY)
+    assert is_change(old, new.replace("prams", "horses", 1), fetches=A_DAY)
+
+
+@pytest.mark.parametrize("part", CHANGES)
+def test_what_looks_like_it_is_a_change(part):
+    assert is_change(*versions(site(part)), fetches=A_DAY)
+
+
+def test_a_countdown_counts_only_if_its_day_moves():
+    chance = random.Random(3)
+    for _ in range(30):
+        left, passed, moved = chance.randint(60, 300), chance.randint(1, 40), chance.choice([0, 0, -7, 1, 14])
+        pages = versions(site(f"<p>There are «{left}¦{left - passed + moved}» days left to apply.</p>"))
+        assert is_change(*pages, fetches=(NOON - timedelta(days=passed), NOON)) == (moved not in (0, passed))
+
+
+def test_suggestions_under_a_short_description_are_no_change():
+    part = "<h2>You may also like</h2><ul><li><a href=/«cap¦scarf»>«Wool cap¦Long scarf»</a> $«32¦58».00</ul>"
+    assert not is_change(*versions(site(part, sentences=1)))
+
+
+def test_an_alert_bar_that_is_named_like_a_menu_is_a_change():
+    bar = "«¦<div class=alertToolbar><a href=/alert>Boil water notice for homes east of the river</a></div>»"
+    assert is_change(*versions(bar + site("")))
+
+
+@pytest.mark.parametrize("heading", ["Recent posts", "Latest articles", "Neueste Beiträge"])
+@pytest.mark.parametrize("in_sidebar", [False, True])
+def test_the_newest_posts_count_on_a_front_page(heading, in_sidebar):
+    items = "".join(f"<li><a href=/p{n}>How we rebuilt the {n}</a>" for n in ("pier", "slipway", "shed"))
+    part = f"<div><h2>{heading}</h2><ul>«¦<li><a href=/new>A new boat for the winter</a>»{items}</ul></div>"
+    old, new = versions(site("", side=f"<aside>{part}</aside>") if in_sidebar else site(part))
+    for path in ("", "/", "/de/", "/blog/", "/~ash/index.html"):
+        assert is_change(old, new, url=f"https://example.org{path}")
+    if heading.isascii():
+        assert not is_change(old, new, url="https://example.org/terms")
+        assert not is_change(old, new, url="https://example.org/?p=12")
