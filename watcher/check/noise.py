@@ -6,6 +6,7 @@ from itertools import islice
 
 from watcher.compare.ageing import with_old_wording
 from watcher.compare.countdowns import with_old_countdowns
+from watcher.compare.deliveries import with_old_delivery_days
 from watcher.compare.fetches import Fetches
 from watcher.compare.furniture import is_furniture, only_furniture
 from watcher.compare.passing import without_reply_stamps
@@ -31,7 +32,8 @@ def is_noise(
     if new.kind == "json":
         return without_reply_stamps(old_text) == without_reply_stamps(new_text)
     new_text = with_old_today(old_text, in_old_time_zone(old_text, new_text), fetches)
-    new_text = with_old_countdowns(old_text, with_old_wording(old_text, new_text, fetches), fetches)
+    for restore in (with_old_wording, with_old_countdowns, with_old_delivery_days):
+        new_text = restore(old_text, new_text, fetches)
     if same_content(old_text, new_text):
         return True
     if not new.leaves_chrome_out:

@@ -94,7 +94,7 @@ def _is_the_same(was: re.Match[str], now: re.Match[str], then: date, today: date
         return year.isdecimal() and len(year) == 4 and int(year) < today.year
     # Sites give ages for a few weeks, and dates from then on.
     days = [_day_called(was["word"], then)] if was["word"] else [then - timedelta(back) for back in range(35)]
-    return _day_called(now["word"], today) in days if now["word"] else any(_names(now["date"], day) for day in days)
+    return _day_called(now["word"], today) in days if now["word"] else any(names_day(now["date"], day) for day in days)
 
 
 def _day_called(word: str, today: date) -> date:
@@ -102,7 +102,7 @@ def _day_called(word: str, today: date) -> date:
     return today - timedelta((today.weekday() - _WEEKDAYS[word]) % 7 if word in _WEEKDAYS else _DAYS_BACK.get(word, 0))
 
 
-def _names(text: str, day: date) -> bool:
+def names_day(text: str, day: date) -> bool:
     """A month's name is only checked in English, and in the languages that begin it alike."""
     tokens = _WORD_OR_NUMBER.findall(text.lower())
     numbers = [int(each) for each in tokens if each.isdecimal()]

@@ -3,7 +3,7 @@
 import re
 
 from watcher.extract.chrome.phrases import NAME_DAY
-from watcher.extract.wordlists import MONTH, any_of
+from watcher.extract.wordlists import any_of
 
 _DIGIT = re.compile(r"\d")
 _WITH_SECONDS = re.compile(r"(?<![\d:])\d{1,2}:\d\d:\d\d(?![\d:])")
@@ -47,19 +47,11 @@ _TODAY_OR_SITE_STAMP = any_of(
     """
 )
 _ORDER_COUNTDOWN = any_of(r"\border within \d+ ?(?:h|hrs?|hours?),? \d+ ?(?:m|mins?|minutes?)\b")
-# Reckoned from today, unlike the date of a parcel that is on its way.
-_IF_ORDERED_NOW = any_of(
-    rf"""
-    (?:^get it (?:by|as soon as) (?=\w+, )|\border (?:within|today|now|in the next)\b[^.]{{0,50}}?\b(?:by|on|between) )
-    (?:\w+, )?(?:{MONTH} \d\d?|\d\d? {MONTH})(?: ?[-–] ?(?:{MONTH} )?\d\d?)?(?!\d|,? 20\d\d)
-    | ご注文で\d\d?月\d\d?日(?:[(（].[)）])?
-    """
-)
 
 
 def without_named_moments(line: str) -> str:
-    """Without what the line itself calls the present, the site's last update, or what holds for an order now."""
-    line = _ORDER_COUNTDOWN.sub("~", _IF_ORDERED_NOW.sub("~", _TODAY_OR_SITE_STAMP.sub("~", line)))
+    """Without what the line itself calls the present, the site's last update, or the time left to order."""
+    line = _ORDER_COUNTDOWN.sub("~", _TODAY_OR_SITE_STAMP.sub("~", line))
     if label := _SAYS_NOW.search(line):
         moment = next((each for each in _MOMENT.finditer(line, label.end()) if _DIGIT.search(each[0])), None)
         if moment and moment.start() - label.end() < 20:

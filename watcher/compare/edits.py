@@ -16,6 +16,7 @@ _YEAR_OR_WAIT = re.compile(r"(?:19|20)\d\d(?![\d.,:/-]?\d)|\d+ ?(?:min|h|hours?)
 _WORDS_OF_A_MOMENT = 4
 _MOMENT = re.compile(r"\d[:h]\d\d|\d月 ?\d|(?<!\d)\d\d?\.? [^\W\d]{3,9}\W*$")
 _CREDIT = re.compile(r"\b(?:powered|generated|created) (?:by|using) ", re.IGNORECASE)
+_POSTSCRIPT = re.compile(r"(?:edit|update|correction)(?: \d)?: \D", re.IGNORECASE)
 _RANGE = re.compile(r"\d[–—]\d|:\d\d ?[-–—] ?\d\d?:")
 # Unlike 0.084 s, 1.2K, 4.5 stars or 1.204.331.
 _RELEASE = re.compile(r"(?<![\d.$€£])[1-9]?\d\.\d\d?(?:\.\d\d?)?(?![\d.]?\d| ?(?:[kKMs]\b|%|out of|/ ?5\b|stars))")
@@ -49,7 +50,8 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
     text, other_texts = text_of(line), list(filter(None, map(text_of, others)))
     versions = set(_RELEASE.findall(text)) - set(_RELEASE.findall(" ".join(other_texts)))
     is_release = versions and not _CREDIT.search(text)
-    if len(text) > _LONGEST or "~~" in line or is_release or phrases.WARNING.search(text) or APPOINTED.search(text):
+    is_pointed = phrases.WARNING.search(text) or APPOINTED.search(text) or _POSTSCRIPT.match(text)
+    if len(text) > _LONGEST or "~~" in line or is_release or is_pointed:
         return None
     figures, own_words = _edited_figures(text, other_texts), _own_words(text, other_texts)
     marked = [text[: figure.start()] + MARK + text[figure.start() :] for figure in figures]

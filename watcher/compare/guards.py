@@ -32,6 +32,9 @@ def _is_part_of_the_text(edit: Edit, place: Place) -> bool:
         return True
     if spot.is_item and edit.change_odds < 0 and spot.paragraphs_before < _SHORT_TEXT:
         return True
+    is_amid_text = min(spot.paragraphs_before, spot.paragraphs_after) > _SHORT_TEXT and not spot.chrome_names
+    if spot.is_item and is_amid_text and spot.lines_alike > _LEAD and not edit.change_has_links:
+        return True
     is_bare = spot.depth <= _SHALLOW and not (spot.chrome_names or place.widget.chrome_inside or place.widget.images)
     return edit.is_sentence and spot.share_linked < 1 - _MOSTLY and (is_bare or edit.share_changed < 1 - _MOSTLY)
 

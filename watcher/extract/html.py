@@ -213,7 +213,7 @@ class _Writer:
         name, image = file_name(target), link.select_one("img[alt]")
         if not (name or self.bare_images or self.on_one_line):
             return ""
-        return (image and image.attr("alt")) or name
+        return (image and image.attr("alt")) or name or (link.attr("title") or "" if self.on_one_line else "")
 
 
 def _description_of_thumbnail(link: Element) -> str:

@@ -20,6 +20,7 @@ _SIZE = re.compile(r"\d\d(?:[.,]5)?|X{0,2}[SML]")
 _FIGURE = re.compile(r"\d[\d.,]{0,12} ?%?")
 _TERSE_AGE = re.compile(r"\d+ ?(?:[smhdwy]|mo|min|hr|yr)")
 _RUN_TOGETHER = re.compile(r"[a-z]{2}[A-Z\d]|\d\d[A-Z]")
+_FILM = re.compile(r"[^?#]+/(?:embed|video)/[\w-]{6,}(?=$|[?#])")
 _NOT_DIGITS = re.compile(r"\D")
 _LONGEST_LABEL, _START_OF_A_ROW = 30, 200
 
@@ -44,6 +45,8 @@ def _link_file(holder: Element) -> bool:
     source = holder.select_one("source") or holder
     address = source.attr("src") or source.attr("data") or ""
     name = address.partition("?")[0].rpartition("/")[2] if holder.tag == "audio" else file_name(address)
+    if not name and (film := _FILM.match(holder.attr("data-src") or address)):
+        name, address = holder.attr("title") or "Video", film[0]
     if name:
         holder.replace_with(Element("p", children=[Element("a", {"href": address}, children=[Text(name)])]))
     return bool(name)
@@ -134,6 +137,12 @@ def _name_linked_icon(link: Element) -> bool:
     return False
 
 
+def _name_swatch(label: Element) -> bool:
+    if not label.text.strip() and len(name := label.attr("title") or "") <= _LONGEST_LABEL:
+        label.append(Text(f" {name} "))
+    return False
+
+
 def _name_icon(icon: Element) -> bool:
     """One that fills a cell is its value. Beside words it is an ornament, unless it tells a state or says no."""
     title = icon.select_one("title") if icon.tag == "svg" else None
@@ -180,6 +189,7 @@ _SIGNS: dict[str, Callable[[Element], bool]] = {
     f"[class*=count i]:is({', '.join(f'[{name}]' for name in _TOTALS)}):not(:has(*))": _show_total,
     "mfrac, msup": _join_formula,
     "td > a[href]:has(> img[alt])": _name_linked_icon,
+    "input[type=radio] + label[title][class*=swatch i]": _name_swatch,
     "td[title]": _name_state_of_cell,
     ":is(td, li) :is(svg, i), :is(span, i):is([title], [aria-label]):empty, img[alt]": _name_icon,
 }

@@ -112,7 +112,8 @@ _WORDS = {
         | comment-(?:respond|form) | respond | disclosure-text | affiliate-\w+
     """,
     Part.RELATED: r"""
-        related(?!-?(?:doc|file|download|attach))\w* | recommend(?:ed|ations?)? | trending | popular | read-next
+        related(?!-?(?:doc|file|download|attach))\w* | (?<!plan-)recommend(?:ed|ations?)?(?!-plan) | trending
+        | popular | read-next
         | more-(?:posts|stories|articles) | cross-?sells? | similar-(?:products|posts|articles|items|courses)
         | recently-viewed | most-(?:read|viewed) | relacionad[oa]s
     """,

@@ -1,4 +1,4 @@
-"""A list of a site's newest posts. It is an aside to an article, but what a front page is watched for."""
+"""A site's newest posts and next events. They are an aside to an article, but what a front page is watched for."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from turbohtml import Element
 
 from watcher.extract.chrome.outline import HEADINGS, Outline, length, text_of
+from watcher.extract.chrome.phrases import DAY
 from watcher.extract.wordlists import any_of
 
 _FRONT_PATH = re.compile(r"(?:/~[^/]+)?(?:/[a-z]{2}(?:-[a-z]{2})?)?(?:/(?:blog|news|home))?/?(?:index\.\w+)?", re.I)
@@ -20,7 +21,8 @@ _NEWEST = any_of(
     | 新着\w\w | 最新\w\w
     """
 )
-_SHORTEST_HEADLINE = 12
+_ITEMS = ":is(li, article):not(nav *, :has(li, article))"
+_SHORTEST_HEADLINE, _LONGEST_ITEM = 10, 300
 _LEVELS = 4
 
 
@@ -30,12 +32,22 @@ def is_front_page(url: str) -> bool:
 
 
 def keep_newest(outline: Outline) -> None:
-    for heading in outline.body.select(f":is({HEADINGS}):not(nav *, footer *)"):
+    for heading in outline.body.select(f":is({HEADINGS}):not(nav *)"):
         if _NEWEST.fullmatch(text_of(heading).rstrip(":")):
             links = (link for part in _parts_under(heading) for link in part.select("a[href]") or [part])
             if headlines := [link for link in links if link.tag == "a" and length(link) >= _SHORTEST_HEADLINE]:
                 for each in (heading, *headlines):
                     outline.keep(each)
+    for item in outline.body.select(_ITEMS):
+        if _is_dated_news(item):
+            outline.keep(item)
+
+
+def _is_dated_news(item: Element) -> bool:
+    if length(item) > _LONGEST_ITEM or not any(length(link) >= _SHORTEST_HEADLINE for link in item.select("a[href]")):
+        return False
+    date = item.select_one("time, [class*=date]")
+    return bool(DAY.search(text_of(item)) or (date and any(map(str.isdecimal, date.text))))
 
 
 def _parts_under(heading: Element) -> Iterator[Element]:

@@ -69,7 +69,7 @@ def _drop(element: Element, part: Part, outline: Outline) -> None:
     if part is Part.FORM and outline.prose > 1500 and element.select_one(_ASKS_FOR_WORDS):
         # The words that lead up to a newsletter or comment form go with it.
         element = _widened(element, outline, room=250)
-    elif part is Part.FOOTER:
+    elif part is Part.FOOTER and element not in outline.around_told:
         stamps = (text_of(each) for each in reversed(element.select("p, li, div, span")) if length(each) < 100)
         stamp = next(filter(phrases.PAGE_REVISED.match, stamps), None)
         outline.drop(element, part)

@@ -28,7 +28,8 @@ _COUNT = re.compile(r" \d")
 _CONSENT_MANAGERS = frozenset("onetrust-consent-sdk CybotCookiebotDialog didomi-host usercentrics-root".split())
 _YEAR_OR_TIME = re.compile(r"\b(?:19|20)\d\d\b|^(?!0+:00)\d\d?:\d\d ?(?:[ap]m)?$", re.IGNORECASE)
 _SIZE = re.compile(r"\d?X+[SL]$|\d[\d.,]* ?(?:fl\.? )?(?:oz|lbs?|k?g|[mc]?[lL]|mL|[cm]m|[GT]B)\b")
-_MOST_CHOICES, _CARD, _ARTICLE = 40, 500, 2000
+_MOST_CHOICES, _AN_ANSWER, _CARD, _ARTICLE = 40, 40, 500, 2000
+_VARIANTS = "select:is([name^=attribute_], [name^='options['], [name^=super_attribute], [name^='group['])"
 _ONE_OF_SEVERAL = ":not(button), button + *, :has(+ button), li *, [aria-expanded], [aria-haspopup]"
 # Odds of being furniture.
 _A_STATE = -1.5
@@ -36,10 +37,10 @@ _FLOATS = re.compile(r"banner|bar\b|pop|modal|notice|overlay|fixed", re.IGNORECA
 
 
 def _offers_choices(field: Element) -> bool:
-    """Whether its options tell prices, stock or dates."""
+    """Whether its options tell prices, stock, dates, or the sizes and colours on offer."""
     options = [option.text.strip() for option in field.select("option")]
     is_offer = (phrases.AVAILABILITY.search(text) or phrases.DAY.search(text) for text in options)
-    return len(options) <= _MOST_CHOICES and any(is_offer)
+    return len(options) <= _MOST_CHOICES and (any(is_offer) or field.matches(_VARIANTS))
 
 
 class Suspect:
@@ -114,7 +115,9 @@ class Suspect:
             # A restaurant's menu has prices, and a list of articles has long links.
             has_labels = self.size < 50 * len(element.select("a, button"))
             is_linked = self._is_mostly_links or (self.prose < 40 and not has_figures(element))
-            return self.is_declared or (has_labels and is_linked)
+            # Site builders put the answers of an accordion in a <nav>.
+            is_a_text = self.prose > max(_AN_ANSWER, self.size * 0.9) and phrases.is_sentence(text_of(element))
+            return (self.is_declared and not is_a_text) or (has_labels and is_linked)
         if part is Part.SIDEBAR:
             return self._is_mostly_links and not (self._is_one_of_many or self._is_the_range)
         if (

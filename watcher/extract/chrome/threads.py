@@ -10,16 +10,16 @@ from watcher.extract.chrome.outline import Outline, length, text_of
 from watcher.extract.chrome.phrases import DAY
 from watcher.extract.wordlists import any_of
 
-_POST = """
-    :is(.message, .comment, .reply, .answer, .post, .postbit, .postbody, .tpost, .post-container, .ipsEntry,
-    [itemprop=comment], [component=post], [id^=comment-])
-"""
-_HINTS = "sig vote reaction rating like count info field stats rank".split()
+_POST = """:is(
+    .message, .comment, .reply, .answer, .post, .postbit, .postbody, .tpost, .post-container, .ipsEntry,
+    [itemprop=comment], [component=post], [id^=comment-]
+)"""
+_HINTS = "sig vote reaction rating like count info field stats rank extras".split()
 _PARTS = f"{_POST} :is({', '.join(f'[class*={hint} i]' for hint in _HINTS)}):not(pre *, code *)"
 _OF_A_MEMBER = any_of(
     r"""
-    (?:^|-)(?:signature(?:container)? | post-?count | extra-user-info | (?:author|user|member)-(?:fields|stats|rank))
-    (?:-|$)
+    (?:^|-)(?:signature(?:container)? | post-?count | extra-user-info | (?:author|user|member)-
+    (?:fields|stats|rank|extras))(?:-|$)
     """
 )
 _REACTIONS = any_of(r"(?:^|-)(?:reactions?-(?:bar|list) | postrating | likes-(?:summary|list) | liked)(?:-|$)")

@@ -91,7 +91,10 @@ def _footer(lines: list[Line], outline: Outline) -> Iterator[Finding]:
                     return
                 start = index
             footer = (each for each in lines[start:] if each is line or each.is_menu_like or not each.has_digits)
-            yield [each for each in footer if not phrases.REVISED.search(each.text)], Part.FOOTER
+            yield (
+                [each for each in footer if not (phrases.REVISED.search(each.text) or each.is_among(outline.told))],
+                Part.FOOTER,
+            )
             return
         if (after := after + line.size) > min(300, total / 4):
             return
@@ -129,7 +132,7 @@ def _appended_sections(lines: list[Line], outline: Outline) -> Iterator[Finding]
             for part, pattern in phrases.SECTIONS.items():
                 if pattern.fullmatch(line.label) and _looks_like(part, section := _section(lines, index), before):
                     yield section, part
-        elif before > ENOUGH_TEXT and phrases.OF_THE_DAY.match(line.text) and not line.is_heading:
+        if before > ENOUGH_TEXT and phrases.OF_THE_DAY.match(line.text) and not line.is_heading:
             yield [line], Part.PROMO
         if before > _ARTICLE and _points_elsewhere(line):
             yield [line], Part.RELATED
@@ -157,8 +160,15 @@ def _section(lines: list[Line], index: int) -> list[Line]:
             break
         if first.is_heading and line.rank <= first.rank and not (opens_box and line.linked):
             break
+        if not opens_box and _resumes_the_text(line, section[1:]):
+            break
         section.append(line)
     return section
+
+
+def _resumes_the_text(line: Line, items: list[Line]) -> bool:
+    is_a_paragraph = line.block.tag == "p" and not line.links and phrases.is_sentence(line.text)
+    return is_a_paragraph and len(items) > 1 and all(each.links for each in items)
 
 
 def _looks_like(part: Part, section: list[Line], prose_before: int) -> bool:
