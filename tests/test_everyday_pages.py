@@ -46,6 +46,10 @@ NOISE = [
     "<p>Order today and get it between «Jan 18 and Jan 20¦Jan 19 and Jan 21»</p>",
     "<p>Bei Bestellung heute: Lieferung voraussichtlich am «18¦19».01.2027</p>",
     "<button>Add to cart</button><p>Estimated delivery: «Mon, Jan 18¦Tue, Jan 19»</p>",
+    "<p>555-0110 · «Open now, closes at 5 pm¦Closed, opens 8:30 am»</p>",
+    "<p>«Fermé, ouvre demain à 11h00¦Ouvert aujourd'hui jusqu'à 19h30»</p>",
+    "<p>It is «4:52 pm on Thursday¦9:07 am on Friday» at our head office.</p>",
+    "<h3>Besucher</h3><table><tr><td>Heute<td>«31¦12»<tr><td>Gesamt<td>«9817¦9902»</table>",
     "<button>Add to «cart¦bag»</button>",
     "<p>Related: <a href=/«a¦b»>«Ten ways to keep dry on deck¦What the pilots eat for breakfast»</a></p>",
     "<p>Quote of the day: «A calm sea makes no sailor.¦Any port will do in a storm.»</p>",
@@ -73,6 +77,10 @@ CHANGES = [
     "<h3>Related posts</h3><ul><li><a href=/a>Ten ways to keep dry</a><li><a href=/b>What pilots eat</a></ul>"
     "<p>That makes «seven¦eight» boats in all.</p>",
     thread("«¦<div>Edit: tried again today and it worked.</div>»"),
+    "<p>Open now, closes at «5¦2» pm</p>",
+    "<p>«Open now, closes at 5 pm¦Closed, opens 3 March»</p>",
+    "<h3>Visitors</h3><p>Adults: «8¦9»</p><p>Children: 4</p>",
+    "<h3>Cases</h3><table><tr><td>Today<td>«31¦12»<tr><td>Total<td>«9817¦9829»</table>",
     "<button>«Add to cart¦Pre-order»</button>",
     "<table><tr><td>Mar 10, 2026<p>Board meeting</p><td>«¦<a href=/m/61><img src=/i.png alt=Minutes></a>»</table>",
 ]

@@ -9,6 +9,7 @@ from watcher.compare.countdowns import with_old_countdowns
 from watcher.compare.deliveries import with_old_delivery_days
 from watcher.compare.fetches import Fetches
 from watcher.compare.furniture import is_furniture, only_furniture
+from watcher.compare.opening import with_old_opening_badge
 from watcher.compare.passing import without_reply_stamps
 from watcher.compare.pictures import without_standing_pictures
 from watcher.compare.today import with_old_today
@@ -32,6 +33,7 @@ def is_noise(
     if new.kind == "json":
         return without_reply_stamps(old_text) == without_reply_stamps(new_text)
     new_text = with_old_today(old_text, in_old_time_zone(old_text, new_text), fetches)
+    new_text = with_old_opening_badge(old_text, new_text)
     for restore in (with_old_wording, with_old_countdowns, with_old_delivery_days):
         new_text = restore(old_text, new_text, fetches)
     if same_content(old_text, new_text):

@@ -38,7 +38,9 @@ _SENTENCE = any_of(
     | (?<![\w.,]){_COUNT} \w+ online now | (?<=out of 5 stars) ?\(?{_COUNT}\)?$ | ^[❤👍👏🔥😂]\W{{0,2}}{_COUNT}$
     | (?<![\d.,]){_COUNT} ?(?:人目の訪問者|位访[客问]) | 已下载{_COUNT}次 | お気に入り(?:登録)?数\W{_COUNT}
     | ^{_COUNT} commits?(?= to \S+ since this release$) | ^{_COUNT} (?:watching|forks?|dependents?)$
-    | ^used by {_COUNT}$
+    | ^used by {_COUNT}$ | ^{_COUNT} (?:accesses|requests|hits) since | ^online now: {_COUNT} (?:guests?|users?)
+    | {_COUNT} (?:out )?of {_COUNT} (?:\w+ )?said yes | ^{_COUNT} \w+ are (?:viewing|looking at) this
+    | ^downloads (?:last|this) (?:day|week|month): {_COUNT} | ^{_COUNT} members?, {_COUNT} guests?$
     | ^(?:like|thanks) x {_COUNT}$ | (?<=\d from ){_COUNT} votes?$ | ^{_COUNT}% of \w+ found this
     | (?<=comments \(){_COUNT}(?= posted\))
     """

@@ -32,9 +32,9 @@ _REPLY_STAMP = any_of(
 _DIGIT = re.compile(r"\d")
 # Shops and job boards try out other words for the same button.
 _SAME_OFFER = any_of(
-    r"(?<=^add to )(?:cart|bag|basket)$ | (?<=^apply) (?:now|here|today|for this (?:job|role|position))$"
+    r"(?<=\badd to )(?:cart|bag|basket)$ | (?<=^apply) (?:now|here|today|for this (?:job|role|position))$"
 )
-_LONGEST, _LONGEST_BUTTON = 1000, 25
+_LONGEST, _LONGEST_BUTTON = 1000, 30
 
 
 def without_passing(line: str, *, in_table: bool = False) -> str:

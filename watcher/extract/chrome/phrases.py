@@ -202,11 +202,6 @@ SUGGESTS = any_of(
 )
 # A line that points from the middle of an article to another.
 SEE_OTHER = any_of(r"(?:related|recommended|read (?:more|also|next)|also read|(?:à )?lire aussi|lesen sie auch) ?:")
-# Who is on a forum just now, or has just joined it.
-COMPANY = any_of(r"users? browsing this \w+: | total posts .*our newest member\b")
-# A status page adds one such day, and drops another, every night.
-UNEVENTFUL = any_of(r"no (?:incidents|downtime) (?:reported|recorded)(?: today| on this day)?")
-DOWNLOADS = any_of(r"(?:(?:weekly|monthly|daily|total|recent) )?(?:downloads|pulls)")
 OF_THE_DAY = any_of(r"(?:quote|thought|joke|tip) (?:of|for) the day\b|(?:zitat|spruch) des tages|citation du jour")
 # Headings of a page's own lists that menus use too, so that the phrasing model is unsure of them.
 RECORDS = any_of(r"\b(?:attachments|documents|downloads|minutes|sub-?processors|anlagen|annexes|adjuntos|allegati)$")

@@ -1,6 +1,5 @@
 """Chrome that the markup does not name, known by its wording and by its place before or after the content."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -13,10 +12,10 @@ from watcher.extract.chrome.lines import Finding, Line, drop_lines, title_at
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import NOTICES
 from watcher.extract.chrome.outline import ENOUGH_TEXT, HEADINGS, Outline, length, prose
+from watcher.extract.chrome.tallies import tallies
 
 _LONGEST_SECTION = 300
 _LINES_OF_A_CARD = 4
-_COUNT = re.compile(r"\d{1,3}(?:[, ]\d{3})*|\d{5,}|\d+(?:\.\d)?[kKM]")
 _A_DESCRIPTION, _ARTICLE = 80, 1000
 
 
@@ -27,7 +26,7 @@ def remove_anchor_signs(body: Element) -> None:
 
 
 def remove_by_wording(lines: list[Line], outline: Outline) -> None:
-    for rule in (_font_probes, _opening, _footer, _appended_sections, _tallies, _controls, _last_headings):
+    for rule in (_font_probes, _opening, _footer, _appended_sections, tallies, _controls, _last_headings):
         lines = [line for line in lines if not line.gone]
         for found, reason in rule(lines, outline):
             drop_lines(found, reason, outline)
@@ -201,18 +200,6 @@ def _only_states(section: list[Line]) -> bool:
     has_form = isinstance(box, Element) and length(box) < 2 * _size(section) and box.select_one("form, button")
     is_a_topic = " " not in heading.label
     return is_a_topic and phrases.is_sentence(last.text) and not last.is_all_links and not has_form
-
-
-def _tallies(lines: list[Line], outline: Outline) -> Iterator[Finding]:
-    for before, line in pairwise(lines):
-        if line.in_data:
-            continue
-        if phrases.COMPANY.match(line.text) or (
-            _COUNT.fullmatch(line.text) and phrases.DOWNLOADS.fullmatch(before.label)
-        ):
-            yield [line], Part.CLOCK
-        elif line.size < 40 and phrases.UNEVENTFUL.fullmatch(line.label) and phrases.DAY.match(before.text):
-            yield [before, line] if before.size < 30 else [], Part.CLOCK
 
 
 def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
