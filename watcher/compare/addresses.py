@@ -12,7 +12,9 @@ from watcher.extract.wordlists import any_of
 Link = tuple[str, str]
 
 _FORM = re.compile(r"^https?://(?:www\.)?|(?:/index\.\w{3,4}|/)(?=\?|$)")
-_LANGUAGE = re.compile(r"^([^/]*)/(?:[a-z]{2}[-_][a-zA-Z]{2}|en|de|fr|es)(?=/|$)")
+_LANGUAGE = re.compile(r"^([^/]*)/(?:[a-z]{2}[-_][a-zA-Z]{2}|en|de|fr|es|uk|us|au|nl|pt|ja)(?=/|$)")
+# A help centre knows an article by its number, and adds its title of the day.
+_TITLE_AFTER_NUMBER = re.compile(r"(/(?:articles|sections|categories)/(?!20[0-3]\d[01]\d(?:\d\d)?-)\d{6,})-[^/]+$")
 # A network serves one file from many machines, as cdn3.example.org and cdn7.example.org.
 _MACHINE = re.compile(r"^[a-z][a-z-]+\d[\w-]*\.(?=[^/]+\.)")
 _OPAQUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d]{5,}|\d{9,}|[\da-f-]{36}")
@@ -100,7 +102,7 @@ def _essence(target: str) -> _Address:
     if not (kept or is_file) and _SERVES_FILES.search(path):
         # However random, it is all that says which file is meant.
         kept = parameters
-    path = _MACHINE.sub("", path) if is_file else _LANGUAGE.sub(r"\1", path)
+    path = _MACHINE.sub("", path) if is_file else _TITLE_AFTER_NUMBER.sub(r"\1", _LANGUAGE.sub(r"\1", path))
     route = f"#{fragment}" if fragment.startswith(("/", "!")) else ""
     return _Address(unquote(path + route), frozenset(kept))
 

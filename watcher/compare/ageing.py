@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from watcher.compare.ages import without_ages
+from watcher.compare.dates import MONTHS
 from watcher.compare.fetches import Fetches, local_days
 from watcher.compare.reduced import reduced
 from watcher.compare.verdict import lines_of_one_only
@@ -23,7 +24,6 @@ _WEEKS = """
 """
 _DAYS_BACK = dict.fromkeys(_TODAY.split(), 0) | dict.fromkeys(_YESTERDAY.split(), 1)
 _WEEKDAYS = {name: at % 7 for at, name in enumerate(_WEEKS.split())}
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th|er|\\?\.)?", r"(?:19|20)\d\d"
 _TIME = r"\d\d?:\d\d(?: ?[ap]m| uhr)?"
 _AT = r",? (?:(?:at|um|à|a las|às|alle|om|kl\.?|o|v|в) )?"
@@ -106,6 +106,6 @@ def names_day(text: str, day: date) -> bool:
     """A month's name is only checked in English, and in the languages that begin it alike."""
     tokens = _WORD_OR_NUMBER.findall(text.lower())
     numbers = [int(each) for each in tokens if each.isdecimal()]
-    numbers += [_MONTHS.index(each[:3]) + 1 for each in tokens if each[:3] in _MONTHS]
+    numbers += [MONTHS.index(each[:3]) + 1 for each in tokens if each[:3] in MONTHS]
     forms = [day.day, day.month, day.year], [day.day, day.month], [day.day, day.year]
     return any(sorted(numbers) == sorted(form) for form in forms)

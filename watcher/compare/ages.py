@@ -52,7 +52,20 @@ _DAYS_AGO = _ago(
     (?:yesterday|(?<!closed )(?<=\W)(?:today|this week)|last (?:week|month|year))\W*$
     """,
 )
-_BYLINE = any_of(r"(?:\w+ ){0,4}(?:updated|posted|published|edited|modified|asked|answered|submitted)\b")
+_BYLINE = any_of(
+    r"""
+    (?:\w+ ){0,4}(?:updated|posted|published|edited|modified|asked|answered|submitted)\b
+    | .{0,200}\b(?:added|opened|uploaded) by \S+ \d+ \w+ ago\.$
+    """
+)
+# The date beside it says the same, and stays.
+_SPAN = rf"{_AMOUNT} {_LONG_UNIT.strip()}(?:(?:,| and) \d+ {_LONG_UNIT.strip()})*"
+_BESIDE_ITS_DATE = any_of(
+    rf"""
+    (?:(?<=20\d\d \()|(?<=-\d\d-\d\d \())(?:in {_SPAN}|{_SPAN} ago)(?=\))
+    | \b(?:in {_SPAN}|{_SPAN} ago)(?= ?\((?:\d\d? \w+ 20\d\d|20\d\d-\d\d-\d\d)\))
+    """
+)
 _WITHOUT_AGO = any_of(
     rf"""
     (?:(?<=^last updated )|(?<=^last pushed )|(?<=^this post is )|(?<=^this article is ))
@@ -65,6 +78,7 @@ _LONGEST_BYLINE = 80
 def without_ages(line: str, *, is_sentence: bool) -> str:
     """In a sentence, "5 years ago" is a statement."""
     line = _WITHOUT_AGO.sub("~", line) if line.startswith(("Last ", "This ")) else line
+    line = _BESIDE_ITS_DATE.sub("~", line) if "(" in line and "20" in line else line
     if _SPEAKS_OF_AGE.search(line):
         line = _MINUTES_AGO.sub("~", line)
         if not is_sentence or _BYLINE.match(line):

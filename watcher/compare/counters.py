@@ -37,7 +37,7 @@ _SENTENCE = any_of(
     | \b(?:besucher|visiteur|visitante|visitatore|bezoeker) (?:nr|n[°ºo]|n[uú]m[eé]ro|nummer)\.? ?{_COUNT}
     | (?<![\w.,]){_COUNT} \w+ online now | (?<=out of 5 stars) ?\(?{_COUNT}\)?$ | ^[❤👍👏🔥😂]\W{{0,2}}{_COUNT}$
     | (?<![\d.,]){_COUNT} ?(?:人目の訪問者|位访[客问]) | 已下载{_COUNT}次 | お気に入り(?:登録)?数\W{_COUNT}
-    | ^{_COUNT} commits?(?= to \S+ since this release$) | ^{_COUNT} (?:watching|forks?|dependents?)$
+    | (?<![\d,.]){_COUNT} commits?(?= to \S+ since this release$) | ^{_COUNT} (?:watching|forks?|dependents?)$
     | ^used by {_COUNT}$ | ^{_COUNT} (?:accesses|requests|hits) since | ^online now: {_COUNT} (?:guests?|users?)
     | {_COUNT} (?:out )?of {_COUNT} (?:\w+ )?said yes | ^{_COUNT} \w+ are (?:viewing|looking at) this
     | ^downloads (?:last|this) (?:day|week|month): {_COUNT} | ^{_COUNT} members?, {_COUNT} guests?$

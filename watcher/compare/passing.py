@@ -5,6 +5,7 @@ import re
 from watcher.compare.ages import without_ages
 from watcher.compare.clocks import without_bare_clock, without_named_moments
 from watcher.compare.counters import with_counts_in_figures, without_counters
+from watcher.compare.dates import with_dates_alike
 from watcher.extract.chrome import phrases
 from watcher.extract.wordlists import any_of
 
@@ -49,7 +50,7 @@ def without_passing(line: str, *, in_table: bool = False) -> str:
         return line
     line = _STAMP.sub(lambda match: match[0].replace(match[match.lastindex or 0], ""), line)
     line = without_named_moments(without_counters(line, is_statement=is_sentence or in_table))
-    return line if in_table else without_bare_clock(line)
+    return with_dates_alike(line if in_table else without_bare_clock(line))
 
 
 def without_reply_stamps(json: str) -> str:

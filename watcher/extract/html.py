@@ -23,6 +23,8 @@ _UNSEEN = frozenset("head script style template svg datalist noembed noframes rp
 _STRUCK_TAGS = ("del", "s", "strike")
 _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".webp")
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
+# As a server's list of files has them.
+_FILE_ICON = re.compile(r"\[(?:[A-Z]{3}|PARENTDIR| *)\]|(?i:(?:(?:pdf|file|word|excel|external link) )?icon)")
 _LIST_ITEM = re.compile(r"- |\d+\. ")
 # Deeper lists and quotations are written flat.
 _DEEPEST = 8
@@ -199,6 +201,8 @@ class _Writer:
             return
         width = image.attr("width") or ""
         is_icon = width.isdecimal() and len(width) < 3 and int(width) <= _ICON_PIXELS
+        if _FILE_ICON.fullmatch(description):
+            return
         target = self.links.resolve(next(filter(None, map(image.attr, _SOURCES)), ""))
         if target and (self.on_one_line or not is_icon):
             self.run.image(description, target)

@@ -11,7 +11,9 @@ from watcher.extract.chrome import phrases
 from watcher.extract.links import file_name
 
 _STRUCK = "[style*=line-through], .line-through, .text-decoration-line-through, .strikethrough"
-_MOMENTS = "time:not([datetime^=P], :has(*)), time > span, [class$=-when], [class$=-ago], [class$=date]"
+_MOMENTS = (
+    "time:not([datetime^=P], :has(*)), time > span, [class$=-when], [class$=-ago], [class$=date], td > [class^=age-]"
+)
 _TOTALS = ("data-to-value", "data-to", "data-target", "data-counter-value", "data-purecounter-end")
 _ICON_NAME = re.compile(
     r"\b(?:fa|bi|mdi|icon|lucide|glyphicon)-(?:(check|tick|ok)\b|(?:times|x|xmark|cross)(?:-circle)?(?![\w-]))"
@@ -19,6 +21,7 @@ _ICON_NAME = re.compile(
 _SIZE = re.compile(r"\d\d(?:[.,]5)?|X{0,2}[SML]")
 _FIGURE = re.compile(r"\d[\d.,]{0,12} ?%?")
 _TERSE_AGE = re.compile(r"\d+ ?(?:[smhdwy]|mo|min|hr|yr)")
+_BARE_AGE = re.compile(r"\d+ (?:min\.|(?:hour|day|week|month|year)s?)")
 _RUN_TOGETHER = re.compile(r"[a-z]{2}[A-Z\d]|\d\d[A-Z]")
 _FILM = re.compile(r"[^?#]+/(?:embed|video)/[\w-]{6,}(?=$|[?#])")
 _NOT_DIGITS = re.compile(r"\D")
@@ -68,7 +71,7 @@ def _show_number(link: Element) -> bool:
 
 def _complete_age(time: Element) -> bool:
     """A moment that is given as "5d" lies five days back."""
-    if _TERSE_AGE.fullmatch(time.text.strip()):
+    if (_BARE_AGE if time.matches("[class^=age-]") else _TERSE_AGE).fullmatch(time.text.strip()):
         time.append(Text(" ago"))
     return False
 

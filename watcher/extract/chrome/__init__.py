@@ -3,6 +3,7 @@
 from turbohtml import Element
 
 from watcher.extract.chrome.choices import remove_filters
+from watcher.extract.chrome.contents import remove_contents
 from watcher.extract.chrome.counters import remove_counters
 from watcher.extract.chrome.frame import remove_frame
 from watcher.extract.chrome.layout import Layout
@@ -31,6 +32,7 @@ def apply_rules(body: Element, url: str) -> Layout:
     remove_counters(outline)
     remove_around_posts(outline)
     remove_filters(outline)
+    remove_contents(outline)
     remove_named_parts(outline)
     remove_surroundings(outline)
     remove_anchor_signs(body)

@@ -15,7 +15,7 @@ _LEVELS, _LONGEST = 6, 60
 
 
 def remove_filters(outline: Outline) -> None:
-    for label in outline.body.select(_LABELS):
+    for label in outline.body.select(_LABELS) if outline.body.select_one(_BOX_TO_TICK) else ():
         boxes = (box for box in islice(outline.path_to(label), _LEVELS) if box not in outline.spine)
         if length(label) < _LONGEST and any(isinstance(box, Element) and _is_a_filter(box) for box in boxes):
             outline.drop(label, Part.FORM)

@@ -34,7 +34,7 @@ _MOST_ICONS = 2000
 
 
 def remove_counters(outline: Outline) -> None:
-    for box in (*_named(outline.body), *_beside_icons(outline.body), *outline.body.select(_LINKS_TO_REACTIONS)):
+    for box in (*_named(outline), *_beside_icons(outline.body), *outline.body.select(_LINKS_TO_REACTIONS)):
         # One that lay inside an earlier counter has gone with it, and has no parent.
         if not (isinstance(box, Element) and box.parent and _NUMBER.fullmatch(text_of(box))):
             continue
@@ -45,9 +45,9 @@ def remove_counters(outline: Outline) -> None:
             outline.drop(cell, Part.CLOCK)
 
 
-def _named(body: Element) -> Iterator[Node | None]:
-    for element in body.select("[class]"):
-        if _names_a_count(element.attr("class")):
+def _named(outline: Outline) -> Iterator[Node | None]:
+    for element, classes in outline.classed:
+        if _names_a_count(classes):
             # An icon has no text of its own, and labels what stands beside it.
             yield element if element.text.strip() else element.parent
 

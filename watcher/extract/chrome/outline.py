@@ -21,6 +21,7 @@ class Outline:
     def __init__(self, body: Element) -> None:
         self.body = body
         self.prose = prose(body)
+        self.classed = [(each, each.attr("class") or "") for each in body.select("[class]")]
         mains = [
             (each, size) for each in body.select(f":is({_MAIN}):not(:is({_MAIN}) *)") if (size := length(each)) > 20
         ]

@@ -153,13 +153,14 @@ WIDGET_LABEL = any_of(
     | select (?:an? )?(?:size|colou?r|option) | page \d+ of \d+
     """
 )
-_SMALL_PRINT_WORDS = (
-    "commission ffiliate Associate published kismet CAPTCHA browser submi Script javascript register logged".split()
-)
+_SMALL_PRINT_WORDS = """
+    commission ffiliate Associate published kismet CAPTCHA browser submi Script javascript register logged ご覧
+""".split()
 _SMALL_PRINT = any_of(
     r"""
     (?:may|might|we|i) (?:earn|receive) (?:an? )?(?:\w+ )?commission | (?:contains?|may contain) affiliate links
     | as an amazon associate | email address will not be published | uses akismet | protected by recaptcha
+    | pdf形式のファイルをご覧
     | browser does not support the | your submission has been received | went wrong while submitting
     | (?:please enable|need to enable) javascript | must (?:be logged in|log in or register) to
     """

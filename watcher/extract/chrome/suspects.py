@@ -29,6 +29,7 @@ _CONSENT_MANAGERS = frozenset("onetrust-consent-sdk CybotCookiebotDialog didomi-
 _YEAR_OR_TIME = re.compile(r"\b(?:19|20)\d\d\b|^(?!0+:00)\d\d?:\d\d ?(?:[ap]m)?$", re.IGNORECASE)
 _SIZE = re.compile(r"\d?X+[SL]$|\d[\d.,]* ?(?:fl\.? )?(?:oz|lbs?|k?g|[mc]?[lL]|mL|[cm]m|[GT]B)\b")
 _MOST_CHOICES, _AN_ANSWER, _CARD, _ARTICLE = 40, 40, 500, 2000
+_RELEASE = re.compile(r"v\d+\.\d|\d+\.\d+\.\d+\b")
 _VARIANTS = "select:is([name^=attribute_], [name^='options['], [name^=super_attribute], [name^='group['])"
 _ONE_OF_SEVERAL = ":not(button), button + *, :has(+ button), li *, [aria-expanded], [aria-haspopup]"
 # Odds of being furniture.
@@ -41,6 +42,11 @@ def _offers_choices(field: Element) -> bool:
     options = [option.text.strip() for option in field.select("option")]
     is_offer = (phrases.AVAILABILITY.search(text) or phrases.DAY.search(text) for text in options)
     return len(options) <= _MOST_CHOICES and (any(is_offer) or field.matches(_VARIANTS))
+
+
+def _offers_versions(field: Element) -> bool:
+    options = field.select("option")
+    return len(options) <= _MOST_CHOICES and sum(bool(_RELEASE.match(text_of(each))) for each in options) > 1
 
 
 class Suspect:
@@ -211,7 +217,7 @@ class Suspect:
     def _is_control(self) -> bool:
         element = self.element
         if element.tag in ("select", "textarea"):
-            return not _offers_choices(element)
+            return not (_offers_choices(element) or (self.in_main and _offers_versions(element)))
         text = " ".join((element.attr("value") or "" if element.tag == "input" else element.text).split())
         if self.size > 60 or phrases.AVAILABILITY.search(text) or self._holds(HEADINGS):
             return False

@@ -1,4 +1,4 @@
-"""Lines in which a site counts its own visitors, downloads and quiet days."""
+"""Lines in which a site counts its own visitors, downloads and quiet days, or names its server."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,9 @@ from watcher.extract.chrome.outline import ENOUGH_TEXT, Outline
 from watcher.extract.chrome.phrases import DAY
 from watcher.extract.wordlists import any_of
 
-_COMPANY = any_of(r"users? browsing this \w+: | total posts .*our newest member\b")
+_ABOUT_THE_SITE = any_of(
+    r"users? browsing this \w+: | total posts .*our newest member\b | \w+/\d.{0,60} at \S+ port \d+$"
+)
 # A status page adds one such day, and drops another, every night.
 _UNEVENTFUL = any_of(r"no (?:incidents|downtime) (?:reported|recorded)(?: today| on this day)?")
 _DOWNLOADS = any_of(r"(?:(?:weekly|monthly|daily|total|recent) )?(?:downloads|pulls)")
@@ -25,7 +27,7 @@ def tallies(lines: list[Line], outline: Outline) -> Iterator[Finding]:
     for at, (before, line) in enumerate(pairwise(lines), 1):
         if line.in_data:
             continue
-        if _COMPANY.match(line.text) or (_COUNT.fullmatch(line.text) and _DOWNLOADS.fullmatch(before.label)):
+        if _ABOUT_THE_SITE.match(line.text) or (_COUNT.fullmatch(line.text) and _DOWNLOADS.fullmatch(before.label)):
             yield [line], Part.CLOCK
         elif max(before.size, line.size) > _LONGEST_LABEL:
             continue

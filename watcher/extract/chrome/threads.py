@@ -14,8 +14,7 @@ _POST = """:is(
     .message, .comment, .reply, .answer, .post, .postbit, .postbody, .tpost, .post-container, .ipsEntry,
     [itemprop=comment], [component=post], [id^=comment-]
 )"""
-_HINTS = "sig vote reaction rating like count info field stats rank extras".split()
-_PARTS = f"{_POST} :is({', '.join(f'[class*={hint} i]' for hint in _HINTS)}):not(pre *, code *)"
+_HINT = re.compile("signature|vot|reaction|postrating|like[sd]|post.?count|(?:author|user|member).{0,2}[fsrei]")
 _OF_A_MEMBER = any_of(
     r"""
     (?:^|-)(?:signature(?:container)? | post-?count | extra-user-info | (?:author|user|member)-
@@ -31,7 +30,10 @@ _BYLINE, _LONGEST = 120, 600
 
 def remove_around_posts(outline: Outline) -> None:
     """A letter has a signature and an election has votes, so there must be several posts, or something to click."""
-    found = [(box, kind) for box in outline.body.select(_PARTS) if (kind := _kind_named(box.attr("class")))]
+    if not outline.body.select_one(_POST):
+        return
+    named = ((box, kind) for box, classes in outline.classed if (kind := _kind_named(classes)))
+    found = [(box, kind) for box, kind in named if box.closest(_POST) not in (None, box) and not box.closest("pre")]
     is_a_thread = bool(found) and len(outline.body.select(f"{_POST}:not(:has({_POST}))")) > 1
     for box, kind in found:
         if not box.parent or box in outline.spine or not 0 < length(box) < _LONGEST:
@@ -45,7 +47,7 @@ def remove_around_posts(outline: Outline) -> None:
 
 @lru_cache(maxsize=20_000)
 def _kind_named(classes: str) -> re.Pattern[str] | None:
-    names = [words_in(name) for name in classes.split()]
+    names = [words_in(name) for name in classes.split()] if _HINT.search(classes.lower()) else []
     return next((kind for kind in (_OF_A_MEMBER, _REACTIONS, _VOTES) if any(map(kind.search, names))), None)
 
 

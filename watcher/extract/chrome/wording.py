@@ -20,8 +20,9 @@ _A_DESCRIPTION, _ARTICLE = 80, 1000
 
 
 def remove_anchor_signs(body: Element) -> None:
+    body.remove(".mw-editsection")
     for sign in body.select(f":is({HEADINGS}, dt) :is(a, span)"):
-        if sign.text.strip() in ("#", "¶", "🔗", "[edit]") or sign.has_class("mw-editsection"):
+        if sign.text.strip() in ("#", "¶", "🔗", "[edit]"):
             sign.clear()
 
 
@@ -241,7 +242,9 @@ def _is_pager(line: Line) -> bool:
 
 
 def _is_control_label(label: str) -> bool:
-    return len(label) < 50 and bool(phrases.CONTROL.fullmatch(label) or phrases.SALES_PITCH.fullmatch(label))
+    if len(label) >= 50:
+        return False
+    return bool(phrases.CONTROL.fullmatch(label) or (phrases.SALES_PITCH.fullmatch(label) and "-day" not in label))
 
 
 def _last_headings(lines: list[Line], outline: Outline) -> Iterator[Finding]:
