@@ -62,6 +62,18 @@ NOISE = [
     "«¦<ul><li><a href=#a>Fees</a><li><a href=#b>Dogs</a><li><a href=#c>Bags</a></ul>»"
     "<h2>Fees</h2><p>None.</p><h2>Dogs</h2><p>On deck.</p><h2>Bags</h2><p>Two.</p>",
     "<button>Add to «cart¦bag»</button>",
+    "<ul><li>«¦<span class=material-icons>check</span>»Three berths<li>A galley</ul>",
+    "<table><tr>«¦<td class=linenos><pre>1\n2</pre>»<td><pre>sail --early\nmoor</pre></table>",
+    "<table><thead><tr><th>Boat<th>Fare<tbody><tr><td>Gull<td>«¦<b class=table-cell-label>Fare</b>» $4</table>",
+    "<p>«渡船¦<ruby>渡船<rt>とせん</rt></ruby>»は毎日運航します。</p>",
+    "<div><p>The night boat leaves from the old pier.</p></div>"
+    "«¦<div class=md:hidden><p>The night boat leaves from the old pier.</p></div>»",
+    "«<p>• Dogs ride free.</p>¦<ul><li>Dogs ride free.</ul>»",
+    "«¦<div>You are here: <a href=/>Home</a> > Timetables for the winter, the spring and all public holidays</div>»",
+    "<p>ash released this «4 weeks ago¦last month» · <a href=/compare>notes</a></p>",
+    "<p>Read the <a href=//«www¦cdn».example.org/fares.pdf«¦?hsLang=en»>fares</a> first.</p>",
+    "<p>Printed from example.org on «14¦15»/01/2027</p>",
+    "<div class=slider-counter>1 / «4¦5»</div>",
     "<p>Related: <a href=/«a¦b»>«Ten ways to keep dry on deck¦What the pilots eat for breakfast»</a></p>",
     "<p>Quote of the day: «A calm sea makes no sailor.¦Any port will do in a storm.»</p>",
     "<p>See the <a href='//tides.example/table«¦?ref=ferries.example»'>tide table</a> first.</p>",
@@ -99,6 +111,13 @@ CHANGES = [
     "<div><p>$9 a month</p><a class=btn href=/signup>Start «30¦14»-day trial</a></div>",
     "<div><select>«¦<option>v15.2.0»<option>v15.1.0<option>v14.8.2 (LTS)</select></div>",
     "<button>«Add to cart¦Pre-order»</button>",
+    "<ul><li><i class=material-icons>«check_circle¦error»</i>Bookings<li>Payments</ul>",
+    "<table><tr><th>Boat<th>Galley<tr><td>Gull<td><i class=material-icons>«check¦help»</i></table>",
+    "<table><tr><th>Boat<th>Lane<tr><td>Gull<td class=gutter>«north¦south»</table>",
+    "<div><p>The night boat leaves from the old pier.</p></div>"
+    "<div class=md:hidden><p>The night boat leaves from the «old¦new» pier.</p></div>",
+    "<div><a href=/desk.zip>Download the timetable for this device</a></div>"
+    "<div class=md:hidden><a href=/phone-«1¦2».zip>Download the timetable for this device</a></div>",
     "<table><tr><td>Mar 10, 2026<p>Board meeting</p><td>«¦<a href=/m/61><img src=/i.png alt=Minutes></a>»</table>",
 ]
 
@@ -126,6 +145,11 @@ def test_a_countdown_counts_only_if_its_day_moves():
 def test_suggestions_under_a_short_description_are_no_change():
     part = "<h2>You may also like</h2><ul><li><a href=/«cap¦scarf»>«Wool cap¦Long scarf»</a> $«32¦58».00</ul>"
     assert not is_change(*versions(site(part, sentences=1)))
+
+
+def test_the_foot_of_a_last_card_is_content():
+    card = "<div class=card><h3>Season ticket</h3><div class=card-footer>Minimum term «12¦24» months</div></div>"
+    assert is_change(*versions(f"<h1>Ferries</h1>{''.join(SENTENCES)}{card}"))
 
 
 def test_an_alert_bar_that_is_named_like_a_menu_is_a_change():

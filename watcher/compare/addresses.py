@@ -16,7 +16,7 @@ _LANGUAGE = re.compile(r"^([^/]*)/(?:[a-z]{2}[-_][a-zA-Z]{2}|en|de|fr|es|uk|us|a
 # A help centre knows an article by its number, and adds its title of the day.
 _TITLE_AFTER_NUMBER = re.compile(r"(/(?:articles|sections|categories)/(?!20[0-3]\d[01]\d(?:\d\d)?-)\d{6,})-[^/]+$")
 # A network serves one file from many machines, as cdn3.example.org and cdn7.example.org.
-_MACHINE = re.compile(r"^[a-z][a-z-]+\d[\w-]*\.(?=[^/]+\.)")
+_MACHINE = re.compile(r"^(?:[a-z][a-z-]+\d[\w-]*|cdn|static|assets|media|files)\.(?=[^/]+\.)")
 _OPAQUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d]{5,}|\d{9,}|[\da-f-]{36}")
 _WEB_TOKEN = re.compile(r"eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+(?=/[^/?]+\.)")
 # A service that resizes pictures has the file's address as a parameter.

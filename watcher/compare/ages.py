@@ -49,7 +49,7 @@ _DAYS_AGO = _ago(
     "日|天|週間|周|[かヶカ个個]月|年|일|주|개월|년",
     r"""
     (?:^|(?<=ed )|(?<=ed: )|(?<=ed this )|(?<=[·•] ))
-    (?:yesterday|(?<!closed )(?<=\W)(?:today|this week)|last (?:week|month|year))\W*$
+    (?:yesterday|(?<!closed )(?<=\W)(?:today|this week)|last (?:week|month|year))(?:\W*$|(?= [·•] ))
     """,
 )
 _BYLINE = any_of(

@@ -16,8 +16,9 @@ _SAYS_NOW = any_of(
     \b(?:(?:current|server|system|(?<![,(])(?<!, )local) (?:date|time)(?: and time)?(?=:| is|\W*$|\W+\d)|today is
     |today['’]s date|it is (?:now|currently)|^it is(?= \d\d?:\d\d)
     |(?:time|utc) now|the time is|page (?:was )?(?:generated|rendered|loaded|served)
-    |(?:generated|rendered) (?:at|on)|^abgerufen am|aktuelle (?:uhr)?zeit|hora (?:actual|oficial|local)
-    |heure (?:locale|actuelle)|(?:current|local) time (?:in|on|at) [^\d:]{2,25}(?=:| is))
+    |(?:generated|rendered) (?:at|on)|^printed from \S+ on|^abgerufen am|aktuelle (?:uhr)?zeit
+    |hora (?:actual|oficial|local)|heure (?:locale|actuelle)
+    |(?:current|local) time (?:in|on|at) [^\d:]{2,25}(?=:| is))
     | 現在時刻 | ページ生成 | 当前时间
     """
 )

@@ -43,7 +43,7 @@ def unmarked(line: str) -> str:
 def reduced(line: str) -> Line:
     marker = _MARKER.match(line)
     assert marker
-    text = line[marker.end() :]
+    text = line[marker.end() :].removeprefix("• ")
     if _LAYOUT_LINE.fullmatch(text):
         return Line()
     in_table = text.startswith("|")

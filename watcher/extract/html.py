@@ -19,7 +19,7 @@ BLOCKS = frozenset(
     """.split()
 )
 HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
-_UNSEEN = frozenset("head script style template svg datalist noembed noframes rp annotation audio video".split())
+_UNSEEN = frozenset("head script style template svg datalist noembed noframes rp rt annotation audio video".split())
 _STRUCK_TAGS = ("del", "s", "strike")
 _PICTURE_FILES = (".jpg", ".jpeg", ".png", ".webp")
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")

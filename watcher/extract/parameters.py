@@ -11,7 +11,8 @@ _TRACKING = any_of(
     (?:utm_|mtm_|hsa_|_hs|__hs|pd_rd_|pf_rd_|x-amz-|x-goog-|__cf|_branch|oly_|vero_|_nc_|_trk|gad_)[\w-]*
     | pk_(?:campaign|source|medium|content|kwd|keyword|cid|vid) | mc_[ce]id | utm | _gac? | _gl
     | (?:g|fb|ms|d|y|tt|tw)clid | [gw]braid | int_?cmp | cmpid | icid | s_cid | sjid | mibextid | ajs_\w+
-    | igshid | mkt_tok | hsctatracking | srsltid | spm | trk(?:info)? | ref_(?:src|url)? | refurl | referr?er
+    | igshid | mkt_tok | hsctatracking | hslang | srsltid | spm | trk(?:info)? | ref_(?:src|url)? | refurl
+    | referr?er
     | (?:php|j|asp)sess(?:ion)?id\w* | cfid | cftoken | \w*nonce | \w*[cx]srf\w* | sig(?:nature)? | hmac | key-pair-id
     | _ | oscsid | zenid | nocache | cache_?bust\w* | chash | usg | xtor | at_(?:medium|campaign) | itok
     | return[_-]?(?:to|ur[il])

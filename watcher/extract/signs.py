@@ -18,6 +18,8 @@ _TOTALS = ("data-to-value", "data-to", "data-target", "data-counter-value", "dat
 _ICON_NAME = re.compile(
     r"\b(?:fa|bi|mdi|icon|lucide|glyphicon)-(?:(check|tick|ok)\b|(?:times|x|xmark|cross)(?:-circle)?(?![\w-]))"
 )
+_LIGATURE = re.compile(r"[a-z][a-z\d_]{1,40}")
+_TELLING_LIGATURE = re.compile(r"error|warning|cancel|close|clear|block|report|danger|remove|lock|do_not|pending|_off")
 _SIZE = re.compile(r"\d\d(?:[.,]5)?|X{0,2}[SML]")
 _FIGURE = re.compile(r"\d[\d.,]{0,12} ?%?")
 _TERSE_AGE = re.compile(r"\d+ ?(?:[smhdwy]|mo|min|hr|yr)")
@@ -167,6 +169,31 @@ def _name_icon(icon: Element) -> bool:
     return is_said
 
 
+def _name_ligature(icon: Element) -> bool:
+    """An icon font draws a picture in place of its name. The name stays if it is a value or a warning."""
+    if not _LIGATURE.fullmatch(name := icon.text.strip()):
+        return False
+    cell = icon.closest("td")
+    is_said = (cell and _first_words(cell) == [name]) or _TELLING_LIGATURE.search(name)
+    icon.replace_with(Text(f" ({name.replace('_', ' ')}) " if is_said and not icon.closest("a, button") else " "))
+    return True
+
+
+def _drop_line_numbers(gutter: Element) -> bool:
+    if is_gutter := "".join(gutter.text.split()).isdecimal():
+        gutter.extract()
+    return is_gutter
+
+
+def _drop_column_label(label: Element) -> bool:
+    """Narrow screens show it in place of the table's head."""
+    table = label.closest("table")
+    head = table and table.select_one("thead")
+    if is_repeated := bool(head and label.text.strip(" :\n") in head.text):
+        label.extract()
+    return is_repeated
+
+
 def _is_a_grade(icon: Element, label: str) -> bool:
     """One figure after its name. A row of them is a hit counter."""
     before = icon.previous_sibling
@@ -181,6 +208,9 @@ def _first_words(element: Element) -> list[str]:
 # Each says whether it has dealt with the element.
 _SIGNS: dict[str, Callable[[Element], bool]] = {
     _STRUCK: _strike,
+    "[class*=material-icons], [class*=material-symbols], .google-symbols, mat-icon": _name_ligature,
+    "td:is(.linenos, .gutter, .rouge-gutter), pre span:is(.linenos, .lineno, .lnt, .ln)": _drop_line_numbers,
+    "td > :is([class*=cell-label], [class*=responsive__heading])": _drop_column_label,
     "iframe, embed, object, audio[controls]": _link_file,
     "input[disabled], input[readonly]": _show_field,
     "a[href^='tel:']": _show_number,

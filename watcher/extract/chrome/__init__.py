@@ -4,6 +4,7 @@ from turbohtml import Element
 
 from watcher.extract.chrome.choices import remove_filters
 from watcher.extract.chrome.contents import remove_contents
+from watcher.extract.chrome.copies import remove_copies
 from watcher.extract.chrome.counters import remove_counters
 from watcher.extract.chrome.frame import remove_frame
 from watcher.extract.chrome.layout import Layout
@@ -20,6 +21,7 @@ def remove_chrome(body: Element, url: str) -> Layout:
     layout = apply_rules(body, url)
     remove_by_layout(layout)
     remove_frame(layout)
+    remove_copies(layout.outline)
     return layout
 
 

@@ -73,6 +73,7 @@ _WORDS = {
         (?:data-tables|dt)-(?:length|filter|search|info|paginate|paging) | rsbtn | readspeaker | vlibras | userway
         | goog-te | gtranslate | (?:esri|leaflet-control|ctrl)-attrib\w* | \w*captcha | aura-error | altmetric-embed
         | dimensions-badge | rich-snippet-hidden | sphx-glr-timing | (?:online|birthday)-list | uptime-(?:percent|value)
+        | (?:slider?|carousel|gallery)-counter
     """,
     Part.SCREEN_READER: r"""
         sr-only | visually-?hidden | screen-?reader\w* | skip\w* | assistive | element-invisible | hidden-accessible

@@ -25,6 +25,13 @@ CONTROL = any_of(
     | 本文へ\w{0,6} | 登录 | 注册 | 分享 | 打印 | 返回顶部 | 로그인 | 공유하기 | 인쇄 | 본문 ?바로가기
     """
 )
+# How a trail of breadcrumbs begins.
+TRAIL = any_of(
+    r"""
+    (?:you are here|sie (?:sind|befinden sich) hier|vous êtes ici|(?:usted |você )?está (?:aquí|aqui|en)
+    |(?:ti trovi|sei) in|u bent hier|du [äe]r h[äe]r|jesteś tutaj|вы здесь|現在の?位置|現在地|(?:您的|当前)位置) ?[:：]
+    """
+)
 PAGER = any_of(r"(?:prev|zurück|vorher|précédent|anterior|前).*\n(?:next|weiter|nächste|suivant|siguiente|próxim|次).*")
 SHARING_ADDRESS = any_of(
     r"/(?:sharer?|sharing|shareArticle|intent/\w+|pin/create|submit|send)\b.*[?&](?:u|url|text)=|^mailto:\?|wa\.me/\?"
@@ -151,6 +158,7 @@ WIDGET_LABEL = any_of(
     | (?:log|sign) ?(?:in|up) | please fill out this field | submit (?:a )?correction | report (?:inappropriate|abuse).*
     | who is online | 0?0:00 ?/ ?\d+:\d\d
     | select (?:an? )?(?:size|colou?r|option) | page \d+ of \d+
+    | このページ(?:の\w{2})?は.{0,12}(?:役に立ち|分かりやすかった|見つけやすかった).{0,6}
     """
 )
 _SMALL_PRINT_WORDS = """
@@ -192,7 +200,7 @@ SECTIONS = {
         (?:subscribe|sign up) (?:to|for) .{0,40} | (?:join|get) .{0,25}(?:newsletter|mailing list|inbox).{0,15}
         | newsletters? | stay (?:up to date|updated|in the \w+|connected|in touch).{0,20}
         | (?:never|don['’]t) miss .{0,20} | ready to .{0,45}\? | get started (?:today|now|for free)
-        | (?:leave|post|add) a (?:reply|comment).{0,15}
+        | (?:leave|post|add) a (?:reply|comment).{0,15} | このページ\w{0,8}アンケート | \w{0,25}ご意見をお聞かせください
         """
     ),
     Part.AUTHOR: any_of(r"(?:about|meet) the (?:authors?|writer)"),

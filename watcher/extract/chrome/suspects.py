@@ -32,6 +32,7 @@ _MOST_CHOICES, _AN_ANSWER, _CARD, _ARTICLE = 40, 40, 500, 2000
 _RELEASE = re.compile(r"v\d+\.\d|\d+\.\d+\.\d+\b")
 _VARIANTS = "select:is([name^=attribute_], [name^='options['], [name^=super_attribute], [name^='group['])"
 _ONE_OF_SEVERAL = ":not(button), button + *, :has(+ button), li *, [aria-expanded], [aria-haspopup]"
+_OF_A_COMPONENT = "[class*=card- i], [class*=card_ i], [class*=panel-foot i], [class*=table- i], [class*=accordion i]"
 # Odds of being furniture.
 _A_STATE = -1.5
 _FLOATS = re.compile(r"banner|bar\b|pop|modal|notice|overlay|fixed", re.IGNORECASE)
@@ -137,7 +138,7 @@ class Suspect:
     def _is_footer(self) -> bool:
         element, text = self.element, text_of(self.element)
         signs_off = phrases.COPYRIGHT.search(text) is not None
-        if self.in_main or element.closest("article, blockquote, figure, li"):
+        if self.in_main or element.closest("article, blockquote, figure, li") or element.matches(_OF_A_COMPONENT):
             is_dated = phrases.REVISED.search(text) is not None
             if signs_off and self.outline.prose_after(element, 200) < 200:
                 return not (is_dated and self.size < 200)

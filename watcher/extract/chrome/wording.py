@@ -212,6 +212,8 @@ def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
         is_lead = before is not None and before.rank == 1
         if _is_control(line, label):
             reason = Part.CONTROL
+        elif line.links and phrases.TRAIL.match(label):
+            reason = Part.MENU
         elif line.links and line.size - line.linked < 30 and not line.has_digits and _shares_the_page(line):
             reason = Part.SHARE
         elif line.size < 130 and line.block.tag != "li" and not is_lead and phrases.APPEAL.match(label):
