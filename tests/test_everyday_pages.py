@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.support.reading import NOON, is_change, versions
+from tests.support.reading import NOON, is_change, read, versions
 
 SENTENCES = [
     f"<p>The {boat} crosses the {water} all year, and takes bicycles and prams whenever there is room on deck.</p>"
@@ -147,9 +147,26 @@ def test_suggestions_under_a_short_description_are_no_change():
     assert not is_change(*versions(site(part, sentences=1)))
 
 
-def test_the_foot_of_a_last_card_is_content():
-    card = "<div class=card><h3>Season ticket</h3><div class=card-footer>Minimum term «12¦24» months</div></div>"
-    assert is_change(*versions(f"<h1>Ferries</h1>{''.join(SENTENCES)}{card}"))
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<div class=card><h3>Season ticket</h3><div class=card-footer>Minimum term «12¦24» months</div></div>",
+        "<div class=view-footer><p>Night sailings «resume in May¦are suspended».</p></div>",
+        f"<div id=copyright><h2>7. Pictures</h2><p>You may print «500¦10» copies of each.</p></div>{SENTENCES[0]}",
+        "<nav class=level><div><p>Fuel surcharge</p><p>«3.85¦3.40»%</p></div></nav>",
+        "<nav class=panel>«¦<a href=/3>tides 1.7.0</a>»<a href=/2>tides 1.6.2</a><a href=/1>tides 1.6.1</a></nav>",
+        "<div class=tab-menu role=tablist><a href=#a>Day $«9¦12»</a><a href=#b>Week $40</a></div>",
+        "<ul><li>Bookings <div role=button>«Operational¦Partial outage»</div></ul>",
+        "<ul><li class=ad-item><a href=/ad/7>Dinghy</a> <span class=ad-price>£«450¦390»</span></ul>",
+        "<div class=job-ad><p>Contract: «permanent¦fixed term for two years».</p></div>",
+    ],
+)
+def test_content_that_is_named_like_chrome_is_a_change(part):
+    assert is_change(*versions(f"<h1>Ferries</h1>{''.join(SENTENCES)}{part}"))
+
+
+def test_sentences_that_a_style_sheet_parts_get_a_line_each():
+    assert "winter.\nPhoto" in read(site("<div><span>The pier in winter.</span><span>Photo by Ash</span></div>"))
 
 
 def test_an_alert_bar_that_is_named_like_a_menu_is_a_change():

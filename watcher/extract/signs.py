@@ -24,7 +24,7 @@ _SIZE = re.compile(r"\d\d(?:[.,]5)?|X{0,2}[SML]")
 _FIGURE = re.compile(r"\d[\d.,]{0,12} ?%?")
 _TERSE_AGE = re.compile(r"\d+ ?(?:[smhdwy]|mo|min|hr|yr)")
 _BARE_AGE = re.compile(r"\d+ (?:min\.|(?:hour|day|week|month|year)s?)")
-_RUN_TOGETHER = re.compile(r"[a-z]{2}[A-Z\d]|\d\d[A-Z]")
+_RUN_TOGETHER = re.compile(r"[a-z]{2}[A-Z\d]|\d\d[A-Z]|[a-z][.!?][A-Z]")
 _FILM = re.compile(r"[^?#]+/(?:embed|video)/[\w-]{6,}(?=$|[?#])")
 _NOT_DIGITS = re.compile(r"\D")
 _LONGEST_LABEL, _START_OF_A_ROW = 30, 200

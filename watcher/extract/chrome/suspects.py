@@ -28,11 +28,14 @@ _COUNT = re.compile(r" \d")
 _CONSENT_MANAGERS = frozenset("onetrust-consent-sdk CybotCookiebotDialog didomi-host usercentrics-root".split())
 _YEAR_OR_TIME = re.compile(r"\b(?:19|20)\d\d\b|^(?!0+:00)\d\d?:\d\d ?(?:[ap]m)?$", re.IGNORECASE)
 _SIZE = re.compile(r"\d?X+[SL]$|\d[\d.,]* ?(?:fl\.? )?(?:oz|lbs?|k?g|[mc]?[lL]|mL|[cm]m|[GT]B)\b")
-_MOST_CHOICES, _AN_ANSWER, _CARD, _ARTICLE = 40, 40, 500, 2000
+_MOST_CHOICES, _AN_ANSWER, _A_PARAGRAPH, _CARD, _ARTICLE = 40, 40, 80, 500, 2000
+_LEADS_AWAY = "a[href*='//']"
+_RATE = re.compile(r"[\d.,]+ ?[%€]|[$€£¥] ?[\d.,]+")
+_NAMES_A_RELEASE = re.compile(r"(?:\S+ )?v?\d+\.\d+\.\d\S*")
 _RELEASE = re.compile(r"v\d+\.\d|\d+\.\d+\.\d+\b")
 _VARIANTS = "select:is([name^=attribute_], [name^='options['], [name^=super_attribute], [name^='group['])"
 _ONE_OF_SEVERAL = ":not(button), button + *, :has(+ button), li *, [aria-expanded], [aria-haspopup]"
-_OF_A_COMPONENT = "[class*=card- i], [class*=card_ i], [class*=panel-foot i], [class*=table- i], [class*=accordion i]"
+_OF_A_COMPONENT = "[class*=card- i], [class*=card_ i], [class*=panel-foot i], [class*=table- i], .view-footer"
 # Odds of being furniture.
 _A_STATE = -1.5
 _FLOATS = re.compile(r"banner|bar\b|pop|modal|notice|overlay|fixed", re.IGNORECASE)
@@ -81,7 +84,7 @@ class Suspect:
             return False
         if part is Part.PROMO and size < 400 and phrases.WARNING.search(text_of(element)):
             return False
-        if part is Part.MENU and (self._is_the_page_itself or is_an_alert_bar(element)):
+        if part is Part.MENU and (self._is_the_page_itself or is_an_alert_bar(element) or self._shows_values):
             return False
         if part in _TOPICS and not self.outside_main and is_a_clause(element, outline):
             return False
@@ -145,6 +148,8 @@ class Suspect:
             return self._is_mostly_links and not (is_dated or phrases.AVAILABILITY.search(text) or links_files(element))
         if self.is_declared and (self._is_mostly_links or signs_off):
             return not self._is_one_of_many
+        if not (self.is_declared or signs_off or self._holds("a")) and self._is_amid_text:
+            return False
         is_last = self.outline.prose_after(element, 600) < 600
         return is_last and (element.tag == "ul" or not self._is_one_of_many)
 
@@ -176,7 +181,7 @@ class Suspect:
                     return False
                 return size < 300 and self._is_interactive and not is_offer and not self._is_one_of_many
             case Part.ADVERT:
-                is_content = links_files(element) or self._is_one_of_many or self._is_classified
+                is_content = links_files(element) or self._is_one_of_many or self._is_the_sites_own
                 return size < 300 and self._is_interactive and not is_content
             case Part.RELATED:
                 before = self.outline.prose_before(element, _ARTICLE)
@@ -245,8 +250,10 @@ class Suspect:
 
     def _tells_a_state(self, label: str) -> bool:
         """The one button of an offer, which reads "Position filled" in some language or names a release."""
-        if self.outside_main or not label or self.element.matches(_ONE_OF_SEVERAL):
+        if self.outside_main or not label:
             return False
+        if self.element.matches(_ONE_OF_SEVERAL):
+            return len(label) > len("open") and bool(phrases.STATE.fullmatch(label))
         return furniture_odds(label) < _A_STATE or bool(VERSION.search(label))
 
     @cached_property
@@ -288,9 +295,37 @@ class Suspect:
         return bool(is_own) and len(self.element.select("a[href]")) < 2
 
     @property
-    def _is_classified(self) -> bool:
-        """An advertisement with a price that leads to a page of this site is what the site is for."""
-        return self.in_main and bool(phrases.PRICE.search(self.element.text)) and self._holds("a[href^='/']")
+    def _is_the_sites_own(self) -> bool:
+        """An advertisement with a price or a statement, which leads to no other site, is what the site is for."""
+        text = text_of(self.element)
+        if self.element.closest(_LEADS_AWAY) or self._holds(_LEADS_AWAY) or "sponsored" in text.lower():
+            return False
+        return bool(phrases.PRICE.search(text)) or (self._has_nothing_to_click and furniture_odds(text) < _A_STATE)
+
+    @property
+    def _has_nothing_to_click(self) -> bool:
+        return not (self.element.closest("a") or self._holds(f"a, {_CONTROLS}"))
+
+    @property
+    def _shows_values(self) -> bool:
+        """Style kits lay out rates, priced tabs and lists of releases as menus."""
+        element = self.element
+        if self.outside_main or self.size > _CARD or not self._has_digits:
+            return False
+        if element.attr("role") == "tablist":
+            return bool(phrases.PRICE.search(element.text))
+        if self._has_nothing_to_click:
+            return any(map(_RATE.fullmatch, element.stripped_strings))
+        links = element.select("a")
+        return len(links) > 1 and all(_NAMES_A_RELEASE.fullmatch(text_of(link)) for link in links)
+
+    @property
+    def _is_amid_text(self) -> bool:
+        following = (each for node in list(self.outline.path_to(self.element))[:2] for each in node.next_siblings)
+        after = next((each for each in following if isinstance(each, Element) and length(each)), None)
+        if not (after and after.matches("p:not([class])")):
+            return False
+        return prose(after) > _A_PARAGRAPH and not phrases.COPYRIGHT.search(after.text)
 
     @property
     def _is_interactive(self) -> bool:
