@@ -73,6 +73,10 @@ NOISE = [
     "<p>ash released this «4 weeks ago¦last month» · <a href=/compare>notes</a></p>",
     "<p>Read the <a href=//«www¦cdn».example.org/fares.pdf«¦?hsLang=en»>fares</a> first.</p>",
     "<p>Printed from example.org on «14¦15»/01/2027</p>",
+    "<div><h2>Notice</h2><p>«You are about to leave our site.¦You are now leaving the Ferries website.» "
+    "We do not endorse what others say.</p><a href=#>Continue</a> <a href=#>Cancel</a></div>",
+    "<div>Rate this page: ★★★★☆ «4.1 (318¦4.0 (326» votes)</div>",
+    "<p>See our <a href=/privacy/ref=hp_rel/«139-4471820-9918233¦145-0092716-3345190»>notice</a> too.</p>",
     "<div class=slider-counter>1 / «4¦5»</div>",
     "<p>Related: <a href=/«a¦b»>«Ten ways to keep dry on deck¦What the pilots eat for breakfast»</a></p>",
     "<p>Quote of the day: «A calm sea makes no sailor.¦Any port will do in a storm.»</p>",
@@ -111,6 +115,7 @@ CHANGES = [
     "<div><p>$9 a month</p><a class=btn href=/signup>Start «30¦14»-day trial</a></div>",
     "<div><select>«¦<option>v15.2.0»<option>v15.1.0<option>v14.8.2 (LTS)</select></div>",
     "<button>«Add to cart¦Pre-order»</button>",
+    "<div><p>If you are leaving the site by boat, check out by «ten¦noon» and hand in your keys at the gate.</p></div>",
     "<ul><li><i class=material-icons>«check_circle¦error»</i>Bookings<li>Payments</ul>",
     "<table><tr><th>Boat<th>Galley<tr><td>Gull<td><i class=material-icons>«check¦help»</i></table>",
     "<table><tr><th>Boat<th>Lane<tr><td>Gull<td class=gutter>«north¦south»</table>",

@@ -8,7 +8,9 @@ from turbohtml import Element
 from watcher.extract.markdown import target
 from watcher.extract.parameters import lasting
 
-_PATH_SESSION = re.compile(r";(?:jsessionid|sid|phpsessid)=[^/?#]*|/\((?:[A-Z]\(\w+\))+\)", re.IGNORECASE)
+_PATH_SESSION = re.compile(
+    r";(?:jsessionid|sid|phpsessid)=[^/?#]*|/\((?:[A-Z]\(\w+\))+\)|/ref=\w+(?:/[\d-]{15,})?(?=$|[?#])", re.IGNORECASE
+)
 PROTECTED_MAIL = "/cdn-cgi/l/email-protection"
 _FILE_TYPES = frozenset(
     """
@@ -67,7 +69,7 @@ def unprotected(code: str) -> str:
 
 
 def clean(url: str) -> str:
-    if ";" in url or "/(" in url:
+    if ";" in url or "/(" in url or "/ref=" in url:
         url = _PATH_SESSION.sub("", url)
     if "?" not in url:
         return url

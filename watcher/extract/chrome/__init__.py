@@ -12,7 +12,7 @@ from watcher.extract.chrome.lines import lines_of
 from watcher.extract.chrome.model import remove_by_layout
 from watcher.extract.chrome.newest import is_front_page, keep_newest
 from watcher.extract.chrome.outline import Outline
-from watcher.extract.chrome.parts import remove_cookie_banners, remove_named_parts, remove_surroundings
+from watcher.extract.chrome.parts import remove_named_parts, remove_prompts, remove_surroundings
 from watcher.extract.chrome.threads import remove_around_posts
 from watcher.extract.chrome.wording import remove_anchor_signs, remove_by_wording
 
@@ -30,7 +30,7 @@ def apply_rules(body: Element, url: str) -> Layout:
     outline = Outline(body)
     if is_front_page(url):
         keep_newest(outline)
-    remove_cookie_banners(outline)
+    remove_prompts(outline)
     remove_counters(outline)
     remove_around_posts(outline)
     remove_filters(outline)

@@ -1,5 +1,7 @@
 """Goes through a page for the parts that its markup marks as chrome, and for what lies around its main content."""
 
+import re
+
 from turbohtml import Element, Text
 
 from watcher.extract.chrome import phrases
@@ -10,27 +12,32 @@ from watcher.extract.chrome.suspects import Suspect
 from watcher.extract.chrome.told import revision_lines_in, told_in
 
 _MAY_HOLD_NEWS = (Part.HEADER, Part.SIDEBAR, Part.OUTSIDE)
+_PROMPTS = (phrases.CONSENT, phrases.COOKIES, Part.COOKIES), (phrases.GOES_ON, phrases.LEAVING, Part.DIALOG)
 _ASKS_FOR_WORDS = "textarea, input[type=email], input[name*=mail i]"
 
 
-def remove_cookie_banners(outline: Outline) -> None:
-    """Whatever it is called, a small box that speaks of cookies and has a button to agree."""
+def remove_prompts(outline: Outline) -> None:
+    """Whatever it is called, a small box that speaks of cookies or of leaving the site, and has a button to answer."""
     for button in outline.body.select("button, [role=button], a[href^='#'], a[href^=javascript], a[onclick]"):
         label = text_of(button)
-        if len(label) >= 40 or not phrases.CONSENT.match(label):
-            continue
-        dialog = button.closest("dialog, [role=dialog], [role=alertdialog]")
-        if dialog and dialog not in outline.spine and phrases.COOKIES.search(text_of(dialog)[:300]):
-            outline.drop(dialog, Part.COOKIES)
-        else:
-            for box in button.ancestors:
-                if not isinstance(box, Element) or box in outline.spine or box == outline.body or length(box) > 1200:
-                    break
-                if box.matches(":is(main, article) section:has(> h2, > h3)"):
-                    break
-                if prose(box) > 60 and phrases.COOKIES.search(text_of(box)):
-                    outline.drop(_widened(box, outline, room=40), Part.COOKIES)
-                    break
+        for answer, subject, part in _PROMPTS if len(label) < 40 else ():
+            if answer.match(label) and (box := _prompt_around(button, subject, outline)):
+                outline.drop(box, part)
+                break
+
+
+def _prompt_around(button: Element, subject: re.Pattern[str], outline: Outline) -> Element | None:
+    dialog = button.closest("dialog, [role=dialog], [role=alertdialog]")
+    if dialog and dialog not in outline.spine and subject.search(text_of(dialog)[:300]):
+        return dialog
+    for box in button.ancestors:
+        if not isinstance(box, Element) or box in outline.spine or box == outline.body or length(box) > 1200:
+            break
+        if box.matches(":is(main, article) section:has(> h2, > h3)"):
+            break
+        if prose(box) > 60 and subject.search(text_of(box)):
+            return _widened(box, outline, room=40)
+    return None
 
 
 def remove_named_parts(outline: Outline) -> None:

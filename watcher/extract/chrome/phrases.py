@@ -99,6 +99,8 @@ CONSENT = any_of(
     |接受|동의|ยอมรับ|kabul|setuju|terima|đồng ý|souhlas|rozumi|zgadzam|elfogad|entendi|ho capito|погодж|موافق|قبول)
     """
 )
+GOES_ON = any_of(r"continue|proceed|cancel|stay|go back|ok|close")
+LEAVING = any_of(r"\byou(?: are|['’]re) (?:now |about to )?(?:leav|exit)(?:e|ing)?\b.{0,60}(?:site|\.gov|\.com)")
 ABOUT_THE_BROWSER = any_of(r"javascript|\bbrowser|internet explorer|cookies")
 # A link that is styled as a button, leads on and tells nothing.
 INVITATION = any_of(
@@ -156,7 +158,7 @@ WIDGET_LABEL = any_of(
     | (?:view|see) all (?:posts|articles) by .{0,30} | reply (?:with quote|by email|to this \w+) | click to expand
     | add .{0,25}as a preferred source.* | (?:article|story) continues below | you are not logged in | no responses yet
     | (?:log|sign) ?(?:in|up) | please fill out this field | submit (?:a )?correction | report (?:inappropriate|abuse).*
-    | who is online | 0?0:00 ?/ ?\d+:\d\d
+    | who is online | rate this (?:page|article)\b.* | 0?0:00 ?/ ?\d+:\d\d
     | select (?:an? )?(?:size|colou?r|option) | page \d+ of \d+
     | このページ(?:の\w{2})?は.{0,12}(?:役に立ち|分かりやすかった|見つけやすかった).{0,6}
     """

@@ -6,7 +6,8 @@ from functools import cached_property
 from turbohtml import Element
 
 from watcher.extract.chrome import phrases
-from watcher.extract.chrome.clauses import is_a_clause, opens_a_text
+from watcher.extract.chrome.clauses import is_a_clause
+from watcher.extract.chrome.controls import is_a_control, offers_choices
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import NOTICES, VERSION, has_figures, has_news, is_an_alert_bar, links_files
 from watcher.extract.chrome.outline import (
@@ -24,33 +25,15 @@ from watcher.extract.phrasing import furniture_odds
 _TOPICS = frozenset([Part.COOKIES, Part.PROMO, Part.ADVERT, Part.SHARE, Part.RELATED])
 _INLINE_TAGS = frozenset("a span b i em strong button".split())
 _CONTROLS = f"{FIELDS}, button, [role=button], a[href='#'], a[href^=javascript], a[onclick]"
-_COUNT = re.compile(r" \d")
 _CONSENT_MANAGERS = frozenset("onetrust-consent-sdk CybotCookiebotDialog didomi-host usercentrics-root".split())
-_YEAR_OR_TIME = re.compile(r"\b(?:19|20)\d\d\b|^(?!0+:00)\d\d?:\d\d ?(?:[ap]m)?$", re.IGNORECASE)
-_SIZE = re.compile(r"\d?X+[SL]$|\d[\d.,]* ?(?:fl\.? )?(?:oz|lbs?|k?g|[mc]?[lL]|mL|[cm]m|[GT]B)\b")
-_MOST_CHOICES, _AN_ANSWER, _A_PARAGRAPH, _CARD, _ARTICLE = 40, 40, 80, 500, 2000
+_AN_ANSWER, _A_PARAGRAPH, _CARD, _ARTICLE = 40, 80, 500, 2000
 _LEADS_AWAY = "a[href*='//']"
 _RATE = re.compile(r"[\d.,]+ ?[%€]|[$€£¥] ?[\d.,]+")
 _NAMES_A_RELEASE = re.compile(r"(?:\S+ )?v?\d+\.\d+\.\d\S*")
-_RELEASE = re.compile(r"v\d+\.\d|\d+\.\d+\.\d+\b")
-_VARIANTS = "select:is([name^=attribute_], [name^='options['], [name^=super_attribute], [name^='group['])"
-_ONE_OF_SEVERAL = ":not(button), button + *, :has(+ button), li *, [aria-expanded], [aria-haspopup]"
 _OF_A_COMPONENT = "[class*=card- i], [class*=card_ i], [class*=panel-foot i], [class*=table- i], .view-footer"
 # Odds of being furniture.
-_A_STATE = -1.5
+_A_STATEMENT = -1.5
 _FLOATS = re.compile(r"banner|bar\b|pop|modal|notice|overlay|fixed", re.IGNORECASE)
-
-
-def _offers_choices(field: Element) -> bool:
-    """Whether its options tell prices, stock, dates, or the sizes and colours on offer."""
-    options = [option.text.strip() for option in field.select("option")]
-    is_offer = (phrases.AVAILABILITY.search(text) or phrases.DAY.search(text) for text in options)
-    return len(options) <= _MOST_CHOICES and (any(is_offer) or field.matches(_VARIANTS))
-
-
-def _offers_versions(field: Element) -> bool:
-    options = field.select("option")
-    return len(options) <= _MOST_CHOICES and sum(bool(_RELEASE.match(text_of(each))) for each in options) > 1
 
 
 class Suspect:
@@ -75,7 +58,7 @@ class Suspect:
         if part in (Part.AUXILIARY, Part.OVERLAY):
             return self._is_incidental(part)
         if part is Part.CONTROL:
-            return self._is_control()
+            return is_a_control(element, self.is_declared, in_main=self.in_main, outside_main=self.outside_main)
         if not size and part is not Part.FORM:
             return self.is_declared or self.outside_main or (part is Part.SHARE and not links_files(element))
         if part is Part.FOOTER and size < 60 and phrases.is_revision_line(text_of(element)):
@@ -163,7 +146,7 @@ class Suspect:
                     and len(element.select("a")) < 10
                     and self._holds(_CONTROLS)
                     and not has_figures(element)
-                    and not any(map(_offers_choices, element.select("select")))
+                    and not any(map(offers_choices, element.select("select")))
                 )
                 return is_small and not phrases.AVAILABILITY.search(" ".join([text_of(element), *labels]))
             case Part.DIALOG:
@@ -220,42 +203,6 @@ class Suspect:
         asks = any(phrases.CONSENT.match(each.attr("value") or text_of(each)) for each in buttons)
         return asks and not (self.in_main and self.size > self.outline.main_length / 2)
 
-    def _is_control(self) -> bool:
-        element = self.element
-        if element.tag in ("select", "textarea"):
-            return not (_offers_choices(element) or (self.in_main and _offers_versions(element)))
-        text = " ".join((element.attr("value") or "" if element.tag == "input" else element.text).split())
-        if self.size > 60 or phrases.AVAILABILITY.search(text) or self._holds(HEADINGS):
-            return False
-        if heading := element.closest(HEADINGS):
-            return length(heading) > self.size and text.startswith("Copy ") and self.is_declared
-        if phrases.CONTROL.fullmatch(text):
-            return not (links_files(element) or (text.lower() == "register" and element.closest("td")))
-        if element.closest("td"):
-            return False
-        if not self.is_declared or element.attr("href"):
-            return bool(phrases.INVITATION.fullmatch(text)) and not links_files(element)
-        opens_section = element.attr("aria-expanded") is not None and not element.attr("aria-haspopup")
-        is_label = element.attr("role") == "tab" or text.endswith("?")
-        is_label = is_label or (opens_section and (self.size > 15 or (" " in text and opens_a_text(element))))
-        return not (
-            is_label
-            or _YEAR_OR_TIME.search(text)
-            or phrases.DAY.search(text)
-            or _SIZE.match(text)
-            or self._holds("code")
-            or self._tells_a_state(text)
-            or (self.size > 15 and _COUNT.search(text))
-        )
-
-    def _tells_a_state(self, label: str) -> bool:
-        """The one button of an offer, which reads "Position filled" in some language or names a release."""
-        if self.outside_main or not label:
-            return False
-        if self.element.matches(_ONE_OF_SEVERAL):
-            return len(label) > len("open") and bool(phrases.STATE.fullmatch(label))
-        return furniture_odds(label) < _A_STATE or bool(VERSION.search(label))
-
     @cached_property
     def prose(self) -> int:
         return prose(self.element)
@@ -300,7 +247,7 @@ class Suspect:
         text = text_of(self.element)
         if self.element.closest(_LEADS_AWAY) or self._holds(_LEADS_AWAY) or "sponsored" in text.lower():
             return False
-        return bool(phrases.PRICE.search(text)) or (self._has_nothing_to_click and furniture_odds(text) < _A_STATE)
+        return bool(phrases.PRICE.search(text)) or (self._has_nothing_to_click and furniture_odds(text) < _A_STATEMENT)
 
     @property
     def _has_nothing_to_click(self) -> bool:
