@@ -100,7 +100,7 @@ CONSENT = any_of(
     """
 )
 GOES_ON = any_of(r"continue|proceed|cancel|stay|go back|ok|close")
-LEAVING = any_of(r"\byou(?: are|['’]re) (?:now |about to )?(?:leav|exit)(?:e|ing)?\b.{0,60}(?:site|\.gov|\.com)")
+LEAVING = any_of(r"you(?: are|['’]re) (?:now |about to )?(?:leav|exit)(?:e|ing)?\b.{0,60}(?:site|\.gov|\.com)")
 ABOUT_THE_BROWSER = any_of(r"javascript|\bbrowser|internet explorer|cookies")
 # A link that is styled as a button, leads on and tells nothing.
 INVITATION = any_of(
