@@ -87,6 +87,11 @@ def test_a_moved_paragraph_is_one_move():
             "Posted 2 weeks ago\n\n[Get](http://a/2)",
             "new link target for “Get” and 1 more",
         ),
+        (
+            '```json\n  "download_count": 12045,\n  "draft": true\n```',
+            '```json\n  "download_count": 38771,\n  "draft": false\n```',
+            '"draft": “true” → “false” and 1 more',
+        ),
         ("## Title", "### Title", "layout only"),
     ],
 )

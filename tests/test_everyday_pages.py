@@ -74,7 +74,7 @@ NOISE = [
     "<p>Read the <a href=//«www¦cdn».example.org/fares.pdf«¦?hsLang=en»>fares</a> first.</p>",
     "<p>Printed from example.org on «14¦15»/01/2027</p>",
     "<div><h2>Notice</h2><p>«You are about to leave our site.¦You are now leaving the Ferries website.» "
-    "We do not endorse what others say.</p><a href=#>Continue</a> <a href=#>Cancel</a></div>",
+    "We do not endorse what other sites may say.</p><a href=#>Continue</a> <a href=#>Cancel</a></div>",
     "<div>Rate this page: ★★★★☆ «4.1 (318¦4.0 (326» votes)</div>",
     "<p>See our <a href=/privacy/ref=hp_rel/«139-4471820-9918233¦145-0092716-3345190»>notice</a> too.</p>",
     "<div class=slider-counter>1 / «4¦5»</div>",

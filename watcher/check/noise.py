@@ -6,11 +6,11 @@ from itertools import islice
 
 from watcher.compare.ageing import with_old_wording
 from watcher.compare.countdowns import with_old_countdowns
+from watcher.compare.data import steady_data
 from watcher.compare.deliveries import with_old_delivery_days
 from watcher.compare.fetches import Fetches
 from watcher.compare.furniture import is_furniture, only_furniture
 from watcher.compare.opening import with_old_opening_badge
-from watcher.compare.passing import without_reply_stamps
 from watcher.compare.pictures import without_standing_pictures
 from watcher.compare.today import with_old_today
 from watcher.compare.verdict import same_but_for_scope, same_content, same_letters, words_gone
@@ -30,8 +30,9 @@ def is_noise(
         return True
     if _every_difference_counts(watch, new_text, new):
         return False
-    if new.kind == "json":
-        return without_reply_stamps(old_text) == without_reply_stamps(new_text)
+    old_text, new_text = steady_data(old_text, new.kind), steady_data(new_text, new.kind)
+    if new.kind in ("json", "csv"):
+        return old_text == new_text
     new_text = with_old_today(old_text, in_old_time_zone(old_text, new_text), fetches)
     new_text = with_old_opening_badge(old_text, new_text)
     for restore in (with_old_wording, with_old_countdowns, with_old_delivery_days):
@@ -63,8 +64,8 @@ def _places(reader: Reader | None) -> Places | None:
 
 
 def _every_difference_counts(watch: Watch, text: str, reader: Reader) -> bool:
-    """In data, in source code, and in a single line that a rule picks out, even a counter is what was asked for."""
-    is_data = reader.kind in ("csv", "file") or (bool(watch.command) and reader.kind == "text")
+    """In a command's output, source code, or a single line that a rule picks out, even a counter is asked for."""
+    is_data = reader.kind == "file" or (bool(watch.command) and reader.kind == "text")
     is_picked = bool(watch.select or watch.keep_lines) and text.count("\n") <= 1
     return is_data or is_picked or watch.content == "source"
 

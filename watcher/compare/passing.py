@@ -23,13 +23,6 @@ _STAMP = any_of(
     """
 )
 
-_REPLY_STAMP = any_of(
-    r"""
-    (?m)^(?: +"(?:generated(?:_?at|_?time)?|(?:server|current)_?time\w*|response_?time\w*(?=": "?[\d.]+ ?m?s?"?,?$)
-    |(?:request|trace|correlation)[_-]?id
-    |nonce|csrf\w*|elapsed(?:_?ms)?)| {2}"(?:timestamp|now|took))": [^{\[\n]+$
-    """
-)
 _DIGIT = re.compile(r"\d")
 # Shops and job boards try out other words for the same button.
 _SAME_OFFER = any_of(
@@ -51,9 +44,3 @@ def without_passing(line: str, *, in_table: bool = False) -> str:
     line = _STAMP.sub(lambda match: match[0].replace(match[match.lastindex or 0], ""), line)
     line = without_named_moments(without_counters(line, is_statement=is_sentence or in_table))
     return with_dates_alike(line if in_table else without_bare_clock(line))
-
-
-def without_reply_stamps(json: str) -> str:
-    """Indented JSON without the members that describe the reply, rather than what was asked for."""
-    rest = _REPLY_STAMP.sub("", json)
-    return rest if '"' in rest else json

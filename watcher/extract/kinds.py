@@ -70,6 +70,9 @@ class Content:
         first, _, rest = self.text.strip().partition("\n")
         return self._declared.endswith(("ndjson", "jsonl", "jsonlines")) or (bool(rest) and _is_json(first))
 
+    def _has_json_lines(self) -> bool:
+        return all(line.startswith("{") and _is_json(line) for line in self.text.strip().splitlines())
+
     def _kind(self) -> Kind:
         declared, start = self._declared, self.body[:2048]
         if start.lstrip().startswith(b"%PDF-") or (declared.endswith("pdf") and b"%PDF-" in start):
@@ -87,7 +90,9 @@ class Content:
             return "pdf"
         if _FEED.match(head):
             return "xml"
-        if head.lstrip().startswith(("{", "[")) and ("json" in declared or _is_json(self.text)):
+        if head.lstrip().startswith(("{", "[")) and (
+            "json" in declared or _is_json(self.text) or self._has_json_lines()
+        ):
             return "json"
         if "html" in declared or (declared in ("", "application/octet-stream") and _PAGE_PART.match(head)):
             return "html"

@@ -23,6 +23,7 @@ _MARKUP = re.compile(f"{_TAG.pattern}|{_ENTITY.pattern}")
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.).*")
 _NOT_LETTERS = re.compile(r"\]\([^)]*\)|[\W_]+")
 _LONGEST_DETAIL = 200
+_OF_A_FILE = ("version", "shortVersionString")
 # What is shown already, names the entry, dates the build or counts the audience.
 _NO_DETAIL = any_of(
     r"""
@@ -43,7 +44,13 @@ def feed_blocks(root: Element, links: Links) -> list[str]:
     if all(date for date, _ in entries):
         entries.sort(reverse=True)
     title = markdown.heading(1, markdown.escape(title_of(root)) or "Feed")
-    return [title, *(block for _, blocks in entries for block in blocks)]
+    address = root.select_one("channel > new-feed-url")
+    moved = links.resolve(address.text) if address else None
+    return [
+        title,
+        f"[The feed's new address]({moved})" if moved else "",
+        *(block for _, blocks in entries for block in blocks),
+    ]
 
 
 def entry_blocks(entry: Element, links: Links) -> list[str]:
@@ -88,7 +95,11 @@ def _letters(text: str) -> str:
 def _details(entry: Element) -> list[str]:
     """Its other short fields, such as a category, a price or a version, in an order of our own."""
     fields = (each for each in entry if isinstance(each, Element) and not each.select_one("*"))
-    values = ((each.tag, _plain(each) or markdown.tidy(each.attr("term") or "")) for each in fields)
+    values = [(each.tag, _plain(each) or markdown.tidy(each.attr("term") or "")) for each in fields]
+    # An application's feed of updates may keep one address for all its versions.
+    files = entry.select(":scope > enclosure")
+    values += ((name, markdown.tidy(file.attr(name) or "")) for file in files for name in _OF_A_FILE)
+    values += ((flag.tag, "yes") for flag in entry.select("criticalUpdate") if not _plain(flag))
     return sorted(
         f"- {markdown.escape(f'{name}: {value}')}"
         for name, value in values

@@ -9,7 +9,8 @@ from watcher.extract.values import Draft
 from watcher.text import uncoloured
 
 _ITEM = re.compile(r"\s*(?:[-*•▪◦–]|\(?\w{1,2}[.)])\s")
-_NOT_PROSE = re.compile(r"\S(?: {3}|\t)|[|={}]|^\W*\d+[-:/]\d")
+_NOT_PROSE = re.compile(r"\S(?: {3}|\t)|[|={}]|^\W*\d+[-:/]\d|^(?:[#;]|//)")
+_SETTING = re.compile(r"\s*(?:- )?[\w.-]+:")
 _SENTENCE_ENDS = tuple('.!?:。！？"”)')
 _NARROWEST_WRAP = 30
 
@@ -36,6 +37,7 @@ def _unwrapped(lines: list[str]) -> list[str]:
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         run.append(line.strip())
         is_record = _NOT_PROSE.search(line.strip()) or _NOT_PROSE.search(following.strip())
+        is_record = is_record or (_SETTING.match(line) and _SETTING.match(following))
         if len(line) < full or not following or is_record or _ITEM.match(following):
             # Lines that never come to the end of a sentence are a list of things.
             is_prose = any(each.endswith(_SENTENCE_ENDS) or ". " in each for each in run)
