@@ -2,10 +2,11 @@
 
 import json
 import random
+from datetime import timedelta
 
 import pytest
 
-from tests.support.reading import is_change, read, versions
+from tests.support.reading import NOON, is_change, read, versions
 
 MOMENT = "2027-01-«14T03:10:22¦15T03:09:41»Z"
 FACTS = '"boat": "Gull", "pier": "North", "fare": 4, "dogs": true, "berths": 12, "crew": 3, "built": 1998'
@@ -68,6 +69,7 @@ NOISE = [
     text("# Version 202701«14¦15»00, last updated Jan «14¦15» 07:07:01 2027 UTC"),
     text(f"generated: {MOMENT}"),
     feed("<description>«4¦19» posts - «3¦11» participants</description>"),
+    feed(channel="<item><title>Tern</title><pubDate>2027-01-«14¦15»T03:10:22Z</pubDate></item>" * 3),
     ("text/plain", '{"boat":«¦ »"Gull"}\n{"boat": "Tern"}\n'),
 ]
 CHANGES = [
@@ -84,7 +86,7 @@ CHANGES = [
     ("application/json", '{"package": "tides", "downloads": «88120¦88499»}'),
     ("application/json", f'{{"now": "{MOMENT}"}}'),
     xml(f"<expires>{MOMENT}</expires>"),
-    xml(f'<trip timestamp="{MOMENT}"/>'),
+    xml('<trip timestamp="2027-01-«02¦09»T03:10:22Z"/>'),
     sitemap(("a", "2027-01-«02¦15»"), ("b", "2027-01-02"), ("c", "2027-01-02")),
     table("exported", "2027-01-«02¦15»", "2027-01-03"),
     table("download_count", "«1204¦3877»", "17"),
@@ -95,6 +97,9 @@ CHANGES = [
     text("Tickets downloaded on «14¦15»/01/2027 are void."),
     ("text/plain", "Generated 2027-01-«14¦15»\n"),
     feed('<enclosure url="https://example.org/gull.zip" version="«4120¦4130»"/>'),
+    feed("<variant><title>Red</title><price>«29¦24»</price></variant>"),
+    feed("<variant><title>Red</title><fee>«1¦2»</fee></variant><variant><title>Tan</title><fee>«2¦1»</fee></variant>"),
+    ("text/plain", "2027-01-«14¦15»\n"),
     feed("«¦<criticalUpdate/>»"),
     feed(channel="«¦<new-feed-url>https://example.org/moved</new-feed-url>»"),
 ]
@@ -109,7 +114,7 @@ def test_noise_is_no_change_and_hides_none(kind, document):
 
 @pytest.mark.parametrize(("kind", "document"), CHANGES)
 def test_what_looks_like_it_is_a_change(kind, document):
-    assert is_change(*versions(document), kind)
+    assert is_change(*versions(document), kind, fetches=(NOON - timedelta(days=1), NOON))
 
 
 def test_a_counter_that_is_selected_counts():

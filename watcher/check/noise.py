@@ -64,9 +64,9 @@ def _places(reader: Reader | None) -> Places | None:
 
 
 def _every_difference_counts(watch: Watch, text: str, reader: Reader) -> bool:
-    """In a command's output, source code, or a single line that a rule picks out, even a counter is asked for."""
+    """In a command's output, in source code, and in a single line of text, even a counter is what was asked for."""
     is_data = reader.kind == "file" or (bool(watch.command) and reader.kind == "text")
-    is_picked = bool(watch.select or watch.keep_lines) and text.count("\n") <= 1
+    is_picked = bool(watch.select or watch.keep_lines or reader.kind == "text") and text.count("\n") <= 1
     return is_data or is_picked or watch.content == "source"
 
 

@@ -42,7 +42,8 @@ _SENTENCE = any_of(
     | {_COUNT} (?:out )?of {_COUNT} (?:\w+ )?said yes | ^{_COUNT} \w+ are (?:viewing|looking at) this
     | ^downloads (?:last|this) (?:day|week|month): {_COUNT} | ^{_COUNT} members?, {_COUNT} guests?$
     | ^(?:like|thanks) x {_COUNT}$ | (?<=\d from ){_COUNT} votes?$ | ^{_COUNT}% of \w+ found this
-    | (?<=comments \(){_COUNT}(?= posted\)) | ^\d+ posts? - \d+ participants?$
+    | (?<=comments \(){_COUNT}(?= posted\))
+    | ^\d+ posts? - \d+ participants?$
     """
 )
 _NONE_OR_ONE = any_of(

@@ -15,6 +15,7 @@ MOMENT = any_of(
 )
 _TO_THE_SECOND = re.compile(r"(?!00:00:00)\d\d:\d\d:\d\d|^1\d{6}(?!000$|000000$)\d{3}(?:\d{3})?$")
 _TIME = re.compile(r"\d:\d\d|^1\d{9}")
+_FRACTION = re.compile(r"(?<=:\d\d)\.\d+")
 _WHEN = r"(?:at|on|date|time|datetime|timestamp|ts|utc)"
 # When the reply or the export was made.
 _MADE = any_of(
@@ -38,8 +39,8 @@ _A_DURATION = re.compile(r"[\d.]+ ?m?s?")
 _OF_A_CALENDAR = frozenset("dtstamp prodid uid created lastmodified sequence".split())
 _AUDIENCE = any_of(
     r"""
-    (?:total|recent)?(?:download|view|like|favou?rite|reblog|retweet|repost|star|stargazer|watcher|fork|follower)s?
-    (count)? | (?:pull|subscriber|network)s?(count)
+    (?:total|recent|page)?(?:download|view|like|favou?rite|reblog|retweet|repost|star|stargazer|watcher|fork|follower)s?
+    (count)? | (?:pull|subscriber|network|(?:user)?rating)s?(count)
     """
 )
 _ENDS_A_VALUE = re.compile(r'[\w"],?\n(?= |[]}])')
@@ -85,8 +86,12 @@ def _is_a_stamp(group: Members, form: Format) -> bool:
     if _MADE.fullmatch(name):
         # A column of several days tells when each thing was exported.
         return all(map(MOMENT.search, values)) and (len(set(values)) == 1 or bool(_EACH_ITS_OWN.search(name)))
-    is_a_build = len(values) >= _A_BUILD and len(set(values)) == 1
-    return is_a_build and (name == "lastmod" or bool(_TOUCHED.fullmatch(name) and _TO_THE_SECOND.search(values[0])))
+    is_a_moment = name == "lastmod" or bool(_TOUCHED.fullmatch(name) and _TO_THE_SECOND.search(values[0]))
+    return is_a_moment and is_set_by_a_build(values)
+
+
+def is_set_by_a_build(moments: list[str]) -> bool:
+    return len(moments) >= _A_BUILD and len({_FRACTION.sub("", each) for each in moments}) == 1
 
 
 def _counters(groups: list[Members], total: int) -> Iterator[Span]:

@@ -30,7 +30,7 @@ _NO_DETAIL = any_of(
     title | link | summary | description | encoded | content | (?:pub|last\w*|up)?dated? | published | edited
     | modified | guid
     | (?:post-|video|channel)?id | creator | author | comments | total | \w*count | views | likes | points | score
-    | seeders | leechers | \w*traffic
+    | seeders | leechers | rank | source | group | thumbnail | \w*traffic
     """
 )
 
@@ -94,17 +94,22 @@ def _letters(text: str) -> str:
 
 def _details(entry: Element) -> list[str]:
     """Its other short fields, such as a category, a price or a version, in an order of our own."""
-    fields = (each for each in entry if isinstance(each, Element) and not each.select_one("*"))
-    values = [(each.tag, _plain(each) or markdown.tidy(each.attr("term") or "")) for each in fields]
+    fields = (each for each in entry if isinstance(each, Element) and not _NO_DETAIL.fullmatch(each.tag))
+    values = [(each.tag, _value(each)) for each in fields]
     # An application's feed of updates may keep one address for all its versions.
     files = entry.select(":scope > enclosure")
     values += ((name, markdown.tidy(file.attr(name) or "")) for file in files for name in _OF_A_FILE)
     values += ((flag.tag, "yes") for flag in entry.select("criticalUpdate") if not _plain(flag))
-    return sorted(
-        f"- {markdown.escape(f'{name}: {value}')}"
-        for name, value in values
-        if 0 < len(value) <= _LONGEST_DETAIL and "://" not in value and not _NO_DETAIL.fullmatch(name)
-    )
+    return sorted(f"- {markdown.escape(f'{name}: {value}')}" for name, value in values if value)
+
+
+def _value(field: Element) -> str:
+    """That of a field with fields of its own, such as a product's variant, names each of them."""
+    if not (parts := field.select(":not(:has(*))")):
+        value = _plain(field) or markdown.tidy(field.attr("term") or "")
+        return value if len(value) <= _LONGEST_DETAIL and "://" not in value else ""
+    named = ((each.tag, _value(each)) for each in parts if each.tag == "title" or not _NO_DETAIL.fullmatch(each.tag))
+    return ", ".join(f"{name} {value}" for name, value in named if value)
 
 
 def body_blocks(field: Element, links: Links) -> list[str]:
