@@ -88,9 +88,9 @@ def test_a_moved_paragraph_is_one_move():
             "new link target for “Get” and 1 more",
         ),
         (
-            '```json\n  "download_count": 12045,\n  "draft": true\n```',
-            '```json\n  "download_count": 38771,\n  "draft": false\n```',
-            '"draft": “true” → “false” and 1 more',
+            '```json\n  "download_count": 12045,\n  "+1": 3,\n  "draft": true\n```',
+            '```json\n  "download_count": 38771,\n  "+1": 5,\n  "draft": false\n```',
+            '"draft": “true” → “false” and 2 more',
         ),
         ("## Title", "### Title", "layout only"),
     ],

@@ -19,7 +19,7 @@ _NAMED = {
     "calendar": re.compile(r"^(?P<indent>)(?P<name>[A-Z-]{1,40}):(?P<value>.+)", re.MULTILINE),
     "text": re.compile(r"^(?P<indent>)(?P<name>[\w-]{1,40}): \"?(?P<value>[^\"\n]+)", re.MULTILINE),
 }
-_STARTS_WITH_A_NAME = re.compile(r"""\s*["<]?([\w-]{1,40})(?:"?:|>)""")
+_STARTS_WITH_A_NAME = re.compile(r"""\s*["<]?([\w+-]{1,40})(?:"?:|>)""")
 _ROW = re.compile(r"^\|(?! --- ).*", re.MULTILINE)
 _CELL = re.compile(r"(?<=\| )(?:\\.|[^|\\])*+(?=\|)")
 _NOT_LETTERS = re.compile(r"[\W_]+")

@@ -37,6 +37,7 @@ _OF_THE_REPLY = any_of(
 _A_DURATION = re.compile(r"[\d.]+ ?m?s?")
 # No reader of a calendar sees these.
 _OF_A_CALENDAR = frozenset("dtstamp prodid uid created lastmodified sequence".split())
+_OF_REACTIONS = "1 laugh hooray confused heart rocket eyes totalcount".split()
 _AUDIENCE = any_of(
     r"""
     (?:total|recent|page)?(?:download|view|like|favou?rite|reblog|retweet|repost|star|stargazer|watcher|fork|follower)s?
@@ -51,7 +52,7 @@ _MOST_COUNTS = 0.25
 _LEAST_DIGITS = 4
 _MAY_PASS = any_of(
     "|".join(
-        [*_OF_A_CALENDAR, "lastmod"]
+        [*_OF_A_CALENDAR, *_OF_REACTIONS, "lastmod"]
         + [each.pattern for each in (_MADE, _MADE_IF_OUTERMOST, _TOUCHED, _OF_THE_REPLY, _AUDIENCE)]
     )
 )
