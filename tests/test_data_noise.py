@@ -137,3 +137,7 @@ def test_any_other_member_counts_among_stamps_and_counters():
 def test_settings_and_comments_keep_their_lines():
     lines = ["description: Takes bicycles and prams. Sails daily.", "home: https://example.org/boats/the-gull", "id: 7"]
     assert read("\n".join(lines), "text/plain").endswith("daily.\n" + "\n".join(lines[1:]) + "\n")
+
+
+def test_front_matter_keeps_its_lines():
+    assert "title: Terms\nedition: 3\n" in read("---\ntitle: Terms\nedition: 3\n---\n# Terms\n", "text/markdown")

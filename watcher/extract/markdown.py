@@ -113,7 +113,7 @@ def _ends_sentence(end: re.Match[str], start: int) -> bool:
     before = end.string[max(start, end.start() - 20) : end.start()]
     word = before.rpartition(" ")[2].lstrip("(\"'“‘")
     if not any(map(str.isalpha, word)):
-        # "3. Oktober", or the number of a clause.
-        return word != before and not (word.isdigit() and len(word) <= 2)
+        # "3. Oktober", the number of a clause, or the dots that lead to a page number.
+        return word != before and not before.endswith(". . . ") and not (word.isdigit() and len(word) <= 2)
     is_initial = word[-1].isalpha() and word[-1].swapcase() != word[-1] and word[-2:-1] in ("", ".")
     return not (is_initial or word.lower() in _ABBREVIATIONS)

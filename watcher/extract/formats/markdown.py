@@ -18,6 +18,7 @@ _LONGEST = 500_000
 _MOST_FENCES = 2000
 _MOST_MARKUP_IN_A_BLOCK = 5000
 _RUN_OF_MARKUP = re.compile(r"[\[(`>]{40}")
+_FRONT_MATTER = re.compile(r"\A---\n([\w-]+:.*\n(?:(?!```).*\n){0,100}?)---\n")
 # GitHub lets a list follow a line of text directly. The library does not.
 _LIST_AFTER_TEXT = re.compile(r"^(```.*?^```)|^((?![-*+] |\d+\. )\S[^\n]*\n)(?=[-*+] |1\. )", re.MULTILINE | re.DOTALL)
 
@@ -31,6 +32,7 @@ def read(content: Content, watch: Watch) -> Draft:
         or any(map(_is_dense, text.split("\n\n")))
     ):
         return Draft(text_blocks(text))
+    text = _FRONT_MATTER.sub(r"```\n\1```\n", text)
     converter = Markdown(extensions=["tables", "fenced_code", "sane_lists"])
     # Raw HTML stays text, so that no word in angle brackets is lost.
     converter.preprocessors.deregister("html_block")

@@ -3,12 +3,14 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import closing
+from typing import NamedTuple
 
 import pypdfium2  # type: ignore[import-untyped]
 
 from watcher.config.model import Watch
 from watcher.extract.formats.file import described
-from watcher.extract.formats.text import text_blocks
+from watcher.extract.formats.pagination import without_running_lines
+from watcher.extract.formats.text import flowing_blocks, text_blocks
 from watcher.extract.kinds import Content
 from watcher.extract.values import Draft, Refusal
 from watcher.text import plural
@@ -22,6 +24,13 @@ _SCAN = "A scanned page, whose picture has the digest {}."
 _HYPHEN_MARKS = str.maketrans("", "", "\x02\ufffe")
 
 
+class _Page(NamedTuple):
+    text: str
+    notes: list[str]
+    # The digest of its picture, if it is a scan.
+    scan: str
+
+
 def read(content: Content, watch: Watch) -> Draft:
     try:
         with closing(pypdfium2.PdfDocument(content.body)) as pdf:
@@ -33,18 +42,29 @@ def read(content: Content, watch: Watch) -> Draft:
         if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
             return Draft(described("A PDF that needs a password, so there is no text to compare.", content.body))
         raise Refusal("the PDF is damaged or cut off", "Check that it opens in a PDF viewer.") from None
-    if not any(text.strip() for text, _ in pages):
+    if not any(page.text.strip() or page.notes for page in pages):
         scanned = f"A PDF of {plural(len(pages), 'page')} with no text, as when it is scanned."
         return Draft(described(scanned, content.body), title)
-    return Draft([block for text, scan in pages for block in (*text_blocks(text), scan and _SCAN.format(scan))], title)
+    running, texts = without_running_lines([page.text for page in pages])
+    blocks = text_blocks("\n".join(running), unwrap=False)
+    flow: list[str] = []
+    for text, page in zip(texts, pages, strict=True):
+        flow.append(text)
+        if page.notes or page.scan:
+            blocks += [
+                *flowing_blocks(flow),
+                *text_blocks("\n\n".join(page.notes)),
+                page.scan and _SCAN.format(page.scan),
+            ]
+            flow = []
+    return Draft([*blocks, *flowing_blocks(flow)], title)
 
 
-def _read_page(pdf: pypdfium2.PdfDocument, number: int) -> tuple[str, str]:
-    """Its text, and the digest of its picture if it is a scan."""
+def _read_page(pdf: pypdfium2.PdfDocument, number: int) -> _Page:
     with closing(pdf[number]) as page, closing(page.get_textpage()) as text:
         words = str(text.get_text_range()).translate(_HYPHEN_MARKS)
         scan = _scan_digest(page) if len(words) < _MOST_OF_A_STAMP else ""
-        return "\n\n".join([words, *_notes(page)]), scan
+        return _Page(words, [note for note in _notes(page) if note.strip()], scan)
 
 
 def _notes(page: pypdfium2.PdfPage) -> Iterator[str]:
