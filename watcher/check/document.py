@@ -15,6 +15,7 @@ from watcher.check.noise import is_noise
 from watcher.check.reading import failure_of, reader_of, reading_turn
 from watcher.check.significance import is_significant
 from watcher.check.snapshot import Snapshot
+from watcher.check.stand_ins import stand_in
 from watcher.check.values import Examined, Tools, Version
 from watcher.compare.diff import Diff
 from watcher.config.model import Watch
@@ -114,6 +115,12 @@ class Document:
         new_rules = (self.about.fingerprint, self.about.private) != (about.fingerprint, about.private)
         if new_rules and self.seen and (self.seen.digest == seen.digest or self.seen.sha256 == seen.sha256):
             return recorded(self._rebaselined(reading, about))
+
+        is_read_whole = watch.content == "auto" and not (watch.select or watch.keep_lines or watch.command)
+        if is_read_whole and (
+            notice := stand_in(snapshot.text, self.about.title, reading, is_private=watch.is_private)
+        ):
+            return Examined(reply=failure_of(notice), seen=self.seen)
 
         fetches = self.about.fetched, about.fetched
         with reading_turn:

@@ -10,7 +10,7 @@ from watcher.extract.wordlists import any_of
 # A page that says more than this is about challenges or errors, rather than being one.
 _SHORT = 1000
 _VERY_SHORT = 300
-_BESIDE_A_LOGIN = 100
+_BESIDE_A_LOGIN, _A_POST = 100, 200
 _CHALLENGE_MARKUP = """
     #challenge-form, #challenge-running, #challenge-error-text, #challenge-stage, #cf-wrapper, #cf-error-details,
     .cf-browser-verification, #px-captcha, #sec-if-cpt-container, #anubis_challenge, #ddg-captcha, #cmsg,
@@ -52,13 +52,15 @@ _WAITING = any_of(
     (?:^|(?<=[.!]))(?=[^.!]*(?:enabl|disabl|requir|need|support|turn|aktiv|activ|habilit|включ|有効
     |启用))[^.!]*javascript[^.!]* | (?:please )?(?:enable it[^.!]{0,30}|wait(?: a moment| while[^.!]{0,40})?|(?:loading
     |redirecting)(?: [^\W\d]+){0,2}),? | chargement(?: en cours)? | (?:wird ge)?laden | lädt | cargando | carregando
-    | caricamento | загрузка | 読み込み中 | 加载中 | 로딩 ?중 | skip to (?:main )?content
+    | caricamento | загрузка | 読み込み中 | 加载中 | 로딩 ?중 | skip to (?:main |page )?content | laddar(?: \w+)?
+    | por favor,? espere | \{\{[^{}]{1,80}\}\} | sorry to interrupt css error refresh
     """
 )
 _MOUNT = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [ng-view], [data-reactroot], main"
 _FRAME = (
     "nav, header, footer, aside, noscript, template, svg, dialog, [role=navigation], [role=dialog], [class*=cookie]"
 )
+_MENU = ":is(nav, header) :is(a ~ a, li ~ li)"
 _PICTURES = "img[src]:not(noscript *), frame[src], iframe[src]"
 
 
@@ -68,6 +70,11 @@ def refuse_if_blocked(tree: Document, title: str) -> None:
     if text is None:
         return
     title = " ".join(title.lower().split())
+    # Within a site's own menus, a page is what its heading says. It may report an outage or have a form with a captcha.
+    if tree.select_one(_MENU) and (heading := tree.select_one("h1:not(header *, nav *)")):
+        text = _short_text(heading) or text
+        if sum(map(_length, tree.select("p:not(header *, footer *, nav *)"))) > _A_POST:
+            text = title = ""
     if _CHALLENGE_TITLE.match(title) or _CHALLENGE.search(text) or tree.select_one(_CHALLENGE_MARKUP):
         advice = "The site turns programs away. Check it less often, watch its feed, or try browser = true."
         raise Refusal("the site answered with a bot challenge", advice)
@@ -128,7 +135,7 @@ def _length(element: Element) -> int:
 
 
 def _has_words(text: str) -> bool:
-    return bool(text.strip(" .…!"))
+    return bool(text.strip(" .,…!×"))
 
 
 def _onward_address(tree: Document) -> str | None:

@@ -1,0 +1,94 @@
+"""A short notice in a document's place is a failure for as long as it lasts, unless it is the site's own news."""
+
+import json
+
+import pytest
+
+from tests.support.reading import read, reader, refusal
+from tests.support.web import page
+from watcher.check.stand_ins import stand_in
+
+CLAUSES = [f"The tenant of berth {number} keeps its ropes, rings and fenders in good repair." for number in range(12)]
+TERMS = page("<h1>Terms</h1>", *CLAUSES, title="Terms | Harbour Trust")
+BERTHS = json.dumps({"status": "ok", "results": CLAUSES})
+MENU = "<nav><a href=/>Home</a> <a href=/news>News</a></nav>"
+
+
+def stands_in(old, new, kind="text/html"):
+    was = reader(old, kind).read()
+    return stand_in(was.text, was.title, reader(new, kind).read()) is not None
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "Your activity made us think that you are a bot.",
+        "You are now in line. Your wait is about 23 minutes.",
+        "This site is currently unavailable in your country.",
+        "We and our 184 partners use cookies. Choose how to go on.",
+        "Zu viele Anfragen von Ihrem Anschluss.",
+        "当前环境异常，完成验证后即可继续访问。",
+        "Lo sentimos, algo salió mal.",
+        "We are doing some maintenance and will be back soon.",
+    ],
+)
+def test_a_notice_from_elsewhere_stands_in(notice):
+    assert stands_in(TERMS, page(notice, title="Notice"))
+    assert not stands_in(TERMS, page(notice, *CLAUSES, title="Notice"))
+    assert not stands_in(TERMS, page("<h1>Terms</h1>", notice, title="Notice"))
+    assert not stands_in(TERMS, page(notice, title="News | Harbour Trust"))
+
+
+@pytest.mark.parametrize(
+    "news", ["These terms have been withdrawn.", "We have shut down, after an error of judgement."]
+)
+def test_other_news_does_not(news):
+    assert not stands_in(TERMS, page(news, title="Notice"))
+
+
+def test_an_edit_to_a_short_page_about_bots_does_not():
+    assert not stands_in("<p>The robot fair is on 3 May.", "<p>The robot fair is on 4 May.")
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ({"status": "0", "results": "Rate limit reached"}, True),
+        ({"errorMessage": "Task timed out after 3 seconds"}, True),
+        ({"status": "down", "results": [], "error": "The database timed out"}, False),
+        ({"status": "ok", "results": []}, False),
+    ],
+)
+def test_an_api_may_refuse_or_report_its_own_fault(reply, expected):
+    assert stands_in(BERTHS, json.dumps(reply), "application/json") == expected
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<h1>Major outage</h1><p>502 Bad Gateway errors on the booking page.</p>",
+        "<h1>Contact</h1><p>14 Mill Lane.</p><form><textarea></textarea>Please verify you are human</form>",
+    ],
+)
+def test_within_a_sites_menus_the_heading_decides(body):
+    assert read(MENU + body).startswith("# ")
+    assert "error page" in refusal(f"{MENU}<h1>502 Bad Gateway</h1>").cause
+
+
+@pytest.mark.parametrize("body", ["<h1>{{ boat.name }}</h1>", "<p>Loading ×Sorry to interrupt CSS Error Refresh</p>"])
+def test_an_unfilled_template_is_a_shell(body):
+    assert refusal(f"{body}<script src=/app.js></script>").needs_browser
+
+
+def test_through_the_command(archive, web):
+    watch, private = web.watch("a", TERMS), web.watch("b", TERMS, private=True)
+    archive.configure(watch, private)
+    archive.run()
+    web["/a"] = web["/b"] = page("Sorry, there were too many requests.", title="Slow down")
+    for _ in range(3):
+        assert archive.run("a", "b") == {"a": "failed", "b": "failed"}
+    assert archive.watcher("list").out.count("too many requests") == 1
+    web["/a"] = TERMS
+    assert archive.run("a") == {"a": "unchanged"}
+    archive.configure(watch, private | {"content": "page"})
+    assert [archive.run("b")["b"] for _ in range(2)] == ["failed", "changed"]

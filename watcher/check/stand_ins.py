@@ -1,0 +1,95 @@
+"""A short notice that has taken a document's place. Alone it might be content, so the snapshot before it decides."""
+
+import re
+
+from watcher.compare.words import plain_text
+from watcher.extract.values import Reading, Unreadable
+from watcher.extract.wordlists import any_of
+from watcher.text import one_line
+
+# It speaks to the visitor about the visit.
+_TURNS_AWAY = any_of(
+    r"""
+    \b(?:ro)?bots?\b | captcha | scrap(?:er|ing) | crawler | challenge validation | processing your request | \bwaf\b
+    | (?:not|are|['’]re) (?:a )?human | робот | 验证 | 安全检测 | ロボット | 로봇 | your ip
+    | (?:ihre|votre|tu|su|seu) ip\b | rate.?limit | too many (?:requests|connections)
+    | (?:quota|limit|count|requests)\W*(?:\w+\W){0,3}(?:exceed|reached) | exceed\w*\W(?:\w+\W){0,3}(?:quota|limit)
+    | requests (?:this|too) (?:quickly|fast) | requests.exceeds | than we allow | zu viele anfragen | trop de requêtes
+    | quota de requêtes | demasiadas (?:solicitudes|peticiones) | troppe richieste | muitas (?:solicitações|requisições)
+    | zbyt wiele zapytań | лимит запросов | много запросов | 过于频繁 | アクセスが集中 | 접속 대기 | waiting room
+    | you are (?:now )?in (?:line|(?:a|the) queue) | warteschlange | wachtrij | file d['’]attente | sala de espera
+    | (?:not |un)available (?:in|from) (?:your|most) | in ihre[mr] (?:land|region) | dans votre (?:pays|région)
+    | (?:en [ts]u|n[ao] s[eu]+a?) (?:regi[óã][no]|país) | before you continue | (?:accept|enable|allow) cookies
+    | cookies (?:are )?(?:turned off|disabled|required) | update your browser | unsupported browser
+    | browser (?:is )?(?:not supported|out of date) | session (?:has )?(?:timed out|expired)
+    | sitzung (?:ist )?abgelaufen | session a expiré | sesión (?:ha )?(?:expirado|caducado) | invalid token
+    | (?:invalid|valid)[ _](?:api |access.)+key | calls per (?:sec|minute) | automated (?:tool|requests|traffic|queries)
+    | users ahead of you | (?:vpn|proxy) or (?:proxy|vpn)
+    | (?:we and our|wir und unsere|wij en onze|nous et nos)\W[\d ]*part
+    | (?:acesso|acceso|accès|zugriff) (?:bloque|bloqué|negado|denegado|refusé|verweigert) | nel tuo paese
+    """
+)
+# It says that something is wrong for now. So may a status page, which is why more is asked of these.
+_BREAKS = any_of(
+    r"""
+    error | erreur | \berro\b | fehler | foutmelding | błąd | chyba | \bhata\b | ошибк | помилк | خطأ | 错误
+    | エラー | 오류 | kesalahan | exception | timed? ?out | zeitüberschreitung | could not connect | \bfault\b
+    | went wrong | salió mal | deu errado | schiefgelaufen | failure of server | fetch failed | resource limit
+    | try again
+    | (?:versuchen sie es|réessayer|inténte?a?lo|tente novamente|riprova|probeer het|spróbuj|zkuste|coba|tekrar den)
+    | (?:повторите|попробуйте) | 稍后再试 | 時間をおいて | 다시 시도 | (?:temporarily|currently|service:?) ?unavailable
+    | maintenance | wartung | mantenimiento | manutenção | manutenzione | onderhoud | údržba | pemeliharaan | 维护
+    | メンテナンス | 점검 | технические работы | be back (?:soon|shortly) | web ?server is (?:working|successfully)
+    | it works! | default (?:web ?)?(?:site )?page | iis windows | \bloading | cargando | carregando | caricamento
+    | chargement | wird geladen | laddar | загрузка | 加载中 | redirect | reindirizza | weitergeleitet | \{\{.{1,40}\}\}
+    """
+)
+_IS_FOR_GOOD = any_of(
+    r"""
+    shut(?:s|ting)? ?down | clos(?:ed|ing) | discontinu | no longer | retired | permanently | eingestellt | geschlossen
+    | fermé | cerrad | encerrad | chius | закрыт | 終了 | 停止运营 | 종료
+    """
+)
+_HEADING = re.compile(r"^#{1,2} .+", re.MULTILINE)
+_WORD = re.compile(r"\w{4,}")
+# The top-level names of JSON, and the root of XML.
+_OUTER_NAME = re.compile(r'^  "[^"\n]+":|^<[\w.-]+', re.MULTILINE)
+_LONGEST_NOTICE, _LONGEST_MESSAGE, _SHORTEST_DOCUMENT, _QUOTED = 1500, 200, 300, 120
+_MOST_KEPT, _MOST_LEFT = 0.25, 0.6
+_ADVICE = 'This usually passes. If that is the page now, set content = "page".'
+
+
+def stand_in(old: str, old_title: str, new: Reading, *, is_private: bool = False) -> Unreadable | None:
+    if len(new.text) > _LONGEST_NOTICE or not _is_replaced(old, new.text):
+        return None
+    words = " ".join(plain_text(line) for line in new.text.split("\n") if not line.startswith("```"))
+    said = f"{new.title} {words}"
+    has_shrunk = len(old) >= _SHORTEST_DOCUMENT and len(new.text) < len(old) * _MOST_LEFT
+    if _is_of_a_kind(old, old_title, new):
+        # An API wraps its refusals as it does its data. A site's own page may be a post about refusals.
+        stands_in = has_shrunk and new.text.startswith("```") and _TURNS_AWAY.search(said)
+    else:
+        stands_in = _TURNS_AWAY.search(said) or (has_shrunk and _BREAKS.search(said))
+    if not stands_in or _IS_FOR_GOOD.search(said):
+        return None
+    quotation = "" if is_private else f" (“{one_line(words or said, _QUOTED)}”)"
+    return Unreadable(f"the site answered with a notice instead{quotation}", _ADVICE)
+
+
+def _is_replaced(old: str, new: str) -> bool:
+    lines, heading = set(new.split("\n")), _HEADING.search(old)
+    kept = sum(len(line) for line in old.split("\n") if line in lines and not line.startswith("```"))
+    return kept < len(old) * _MOST_KEPT and not (heading and heading[0] in lines)
+
+
+def _is_of_a_kind(old: str, old_title: str, new: Reading) -> bool:
+    """A site that reports its own fault does so under its own name, and an API in its usual shape."""
+    # A short page about bots or quotas may be rewritten whole.
+    if new.media_type == "application/pdf" or (len(old) < _LONGEST_NOTICE and _TURNS_AWAY.search(old)):
+        return True
+    if new.media_type == "text/plain":
+        return len(new.text) > _LONGEST_MESSAGE
+    if new.text.startswith("```") and (names := set(_OUTER_NAME.findall(new.text))):
+        return len(names.intersection(_OUTER_NAME.findall(old))) >= len(names) / 2
+    was, now = (set(_WORD.findall(title.lower())) or {title} for title in (old_title, new.title))
+    return bool(old_title and was & now)
