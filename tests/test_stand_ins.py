@@ -75,9 +75,18 @@ def test_within_a_sites_menus_the_heading_decides(body):
     assert "error page" in refusal(f"{MENU}<h1>502 Bad Gateway</h1>").cause
 
 
-@pytest.mark.parametrize("body", ["<h1>{{ boat.name }}</h1>", "<p>Loading ×Sorry to interrupt CSS Error Refresh</p>"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<h1>{{ boat.name }}</h1>",
+        "<p>Loading ×Sorry to interrupt CSS Error Refresh</p>",
+        "<h1>Open berths</h1><p>Loading, please wait...</p>",
+        f"{MENU}<div id=app></div><div>© 2027 The Harbour Trust of the Northern Isles. All rights reserved.</div>",
+    ],
+)
 def test_an_unfilled_template_is_a_shell(body):
     assert refusal(f"{body}<script src=/app.js></script>").needs_browser
+    assert "No berths" in read(f"<h2>Today</h2><p>No berths are free.</p>{body}<script src=/app.js></script>")
 
 
 def test_through_the_command(archive, web):

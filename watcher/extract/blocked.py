@@ -56,6 +56,7 @@ _WAITING = any_of(
     | por favor,? espere | \{\{[^{}]{1,80}\}\} | sorry to interrupt css error refresh
     """
 )
+_LOADING = any_of(r"(?:loading|chargement|wird geladen|cargando|carregando|caricamento|загрузка)\b.{0,30}(?:…|\.\.\.)")
 _MOUNT = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-root, [ng-view], [data-reactroot], main"
 _FRAME = (
     "nav, header, footer, aside, noscript, template, svg, dialog, [role=navigation], [role=dialog], [class*=cookie]"
@@ -96,10 +97,26 @@ def refuse_if_hollow(tree: Document, body: Element, *, scripts_unrun: bool) -> N
     if text is not None and len(text) < _VERY_SHORT and (onward := _onward_address(tree)):
         raise Refusal(f"the page only forwards to {onward}", "Watch that address instead.")
     if scripts_unrun and _is_shell(body, text):
-        cause = "the page is an empty shell that its scripts fill in"
-        raise Refusal(cause, "Set browser = true.", needs_browser=True)
+        raise _shell()
     if text == "" and not body.select_one(_PICTURES):
         raise Refusal("the page is empty")
+
+
+def is_waiting(body: Element) -> bool:
+    """Whether a short page says that it is loading, or has the empty place of an application."""
+    if _short_text(body) is None:
+        return False
+    return bool(body.select_one(f":is({_MOUNT}):empty")) or any(map(_LOADING.fullmatch, body.stripped_strings))
+
+
+def refuse_if_only_framed(blocks: list[str]) -> None:
+    """For the content of a page that is waiting: a heading and a copyright line are its frame."""
+    if not any(line[0] != "#" and "©" not in line and _has_words(_WAITING.sub("", line)) for line in blocks):
+        raise _shell()
+
+
+def _shell() -> Refusal:
+    return Refusal("the page is an empty shell that its scripts fill in", "Set browser = true.", needs_browser=True)
 
 
 def _is_shell(body: Element, text: str | None) -> bool:

@@ -9,7 +9,13 @@ from turbohtml import Document, Element, Html, Node
 
 from watcher.config.model import Watch
 from watcher.extract import markdown, selectors
-from watcher.extract.blocked import refuse_if_blocked, refuse_if_hollow, refuse_if_login
+from watcher.extract.blocked import (
+    is_waiting,
+    refuse_if_blocked,
+    refuse_if_hollow,
+    refuse_if_login,
+    refuse_if_only_framed,
+)
 from watcher.extract.cards import sort_cards
 from watcher.extract.chrome import remove_chrome
 from watcher.extract.chrome.hidden import remove_unseen
@@ -94,6 +100,7 @@ class Page:
             return Draft([markdown.fenced(tree.html)], self._title, left_out)
         spell_out_signs(body)
         left_out += remove_unseen(body)
+        may_be_a_shell = scripts_unrun and not watch.remove and is_waiting(body)
         if cards_sorted:
             sort_cards(body)
         layout = remove_chrome(body, self.url) if watch.content != "page" else None
@@ -101,6 +108,8 @@ class Page:
         if layout and not cards_sorted:
             self.places = Places(layout)
         blocks = (self._article(tree, chrome) if watch.content == "article" else []) or _blocks(body, links)
+        if may_be_a_shell:
+            refuse_if_only_framed(blocks)
         if not blocks and chrome:
             blocks, chrome = self.whole(), []
         if not blocks:
