@@ -1,5 +1,6 @@
 """watcher and its peers, each set up to watch the same URLs and timed as a whole process."""
 
+import compileall
 import json
 import os
 import re
@@ -7,6 +8,8 @@ import subprocess
 import sys
 import time
 from typing import NamedTuple
+
+import watcher
 
 
 class Timing(NamedTuple):
@@ -44,6 +47,8 @@ def timed(command, **environment):
 
 class Watcher:
     def __init__(self, folder, urls, smtp_url):
+        # pip has done this for the peers. Under PYTHONDONTWRITEBYTECODE, a checkout would be compiled on every run.
+        compileall.compile_dir(watcher.__path__[0], quiet=1)
         self.folder, self.smtp_url = folder, smtp_url
         self.urls = {f"{url.split('/')[2].partition(':')[0]}/{url.rpartition('/')[2]}": url for url in urls}
         folder.mkdir(parents=True, exist_ok=True)
