@@ -21,6 +21,8 @@ class Timing(NamedTuple):
 
 
 def timed(command, **environment):
+    # pip has done this for the peers. Under PYTHONDONTWRITEBYTECODE, a checkout would be compiled on every run.
+    compileall.compile_dir(watcher.__path__[0], quiet=1)
     # A child of this large process would be charged for its memory, so a small one starts and measures the command.
     measure = (
         "import resource, subprocess, sys; status = subprocess.call(sys.argv[1:]);"
@@ -47,8 +49,6 @@ def timed(command, **environment):
 
 class Watcher:
     def __init__(self, folder, urls, smtp_url):
-        # pip has done this for the peers. Under PYTHONDONTWRITEBYTECODE, a checkout would be compiled on every run.
-        compileall.compile_dir(watcher.__path__[0], quiet=1)
         self.folder, self.smtp_url = folder, smtp_url
         self.urls = {f"{url.split('/')[2].partition(':')[0]}/{url.rpartition('/')[2]}": url for url in urls}
         folder.mkdir(parents=True, exist_ok=True)
