@@ -1,6 +1,5 @@
 """watcher and its peers, each set up to watch the same URLs and timed as a whole process."""
 
-import compileall
 import json
 import os
 import re
@@ -8,8 +7,6 @@ import subprocess
 import sys
 import time
 from typing import NamedTuple
-
-import watcher
 
 
 class Timing(NamedTuple):
@@ -21,8 +18,6 @@ class Timing(NamedTuple):
 
 
 def timed(command, **environment):
-    # pip has done this for the peers. Under PYTHONDONTWRITEBYTECODE, a checkout would be compiled on every run.
-    compileall.compile_dir(watcher.__path__[0], quiet=1)
     # A child of this large process would be charged for its memory, so a small one starts and measures the command.
     measure = (
         "import resource, subprocess, sys; status = subprocess.call(sys.argv[1:]);"
