@@ -32,8 +32,14 @@ def train(corpora):
         )
     # Reading more like furniture, or standing nearer to chrome, never makes a line count more.
     directions = [("odds" in name) - ("to_chrome" in name) for name in MEASURES]
-    settings = {"num_leaves": 14, "learning_rate": 0.05, "min_data_in_leaf": 30, "lambda_l2": 3}
-    trees.train(examples, MEASURES, WEIGHTS, 500, monotone_constraints=directions, **settings)
+    settings = {
+        "num_leaves": 31,
+        "feature_fraction": 0.2,
+        "learning_rate": 0.05,
+        "min_data_in_leaf": 30,
+        "lambda_l2": 3,
+    }
+    trees.train(examples, MEASURES, WEIGHTS, 600, monotone_constraints=directions, **settings)
 
 
 def examples_of_history(path, unnamed):

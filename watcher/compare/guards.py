@@ -3,8 +3,8 @@
 from watcher.compare.edits import Edit
 from watcher.extract.chrome.surroundings import Place, Spot
 
-# Log odds that the trees must give: 50%, 62%, 73% and 82%.
-_EVEN, _LIKELY, _SURE, _VERY_SURE = 0, 0.5, 1, 1.5
+# Log odds that the trees must give: 50%, 62%, 73%, 82%, 92% and 98%.
+_EVEN, _LIKELY, _SURE, _VERY_SURE, _NEARLY_CERTAIN, _CERTAIN = 0, 0.5, 1, 1.5, 2.5, 4
 # Log odds of the words alone.
 _PLAIN_STATEMENT, _PLAIN_FIGURE, _PLAIN_DATE = -2.5, -2, -3.5
 _DOUBTFUL, _LEANING, _CLEAR, _PLAIN, _UNMISTAKABLE = -1.5, 0.5, 1, 2, 3
@@ -20,7 +20,10 @@ def odds_needed(edit: Edit, place: Place) -> float | None:
     spot = place.spot
     if edit.only_a_target:
         return _EVEN if not spot.is_within_content and edit.line_odds > _UNMISTAKABLE else None
-    return None if _is_part_of_the_text(edit, place) else _odds_for_its_kind(edit, place)
+    if _is_part_of_the_text(edit, place) or _is_an_announcement(edit, spot):
+        return None
+    needed = _odds_for_its_kind(edit, place)
+    return _odds_against_its_kind(edit, spot) if needed is None else needed
 
 
 def _is_part_of_the_text(edit: Edit, place: Place) -> bool:
@@ -39,11 +42,24 @@ def _is_part_of_the_text(edit: Edit, place: Place) -> bool:
     return edit.is_sentence and spot.share_linked < 1 - _MOSTLY and (is_bare or edit.share_changed < 1 - _MOSTLY)
 
 
+def _is_an_announcement(edit: Edit, spot: Spot) -> bool:
+    """Most bars above a page are promotions, so the trees take the rare warning for one too."""
+    is_worded = edit.has_words and not (edit.is_promotion or edit.only_a_moment)
+    return spot.is_above_content and is_worded and edit.line_odds < -_CLEAR
+
+
+def _odds_against_its_kind(edit: Edit, spot: Spot) -> float | None:
+    """For a kind of line that is mostly content. The trees know little of bare pages, offers and lone figures."""
+    is_a_figure = edit.only_figures and edit.lines_changed == 1 and not edit.only_a_moment
+    if is_a_figure or spot.is_offer or not spot.page_has_chrome or spot.share_of_words_known < _KNOWN_LANGUAGE:
+        return None
+    return _CERTAIN if spot.is_notice or _is_a_date(edit, spot) else _NEARLY_CERTAIN
+
+
 def _odds_for_its_kind(edit: Edit, place: Place) -> float | None:
     spot = place.spot
     is_today = _may_be_today(edit, spot)
-    is_a_date = spot.dates_the_title or (edit.only_a_moment and edit.lines_changed == 1)
-    if is_a_date and not is_today and _lean(edit) < _PLAIN:
+    if _is_a_date(edit, spot) and not is_today and _lean(edit) < _PLAIN:
         return None
     is_statement = _is_statement(edit)
     if not is_statement and _words_show_it(edit, place):
@@ -67,6 +83,10 @@ def _odds_for_its_kind(edit: Edit, place: Place) -> float | None:
 
 def _lean(edit: Edit) -> float:
     return min(edit.edit_odds, edit.change_odds) if edit.only_figures else edit.change_odds
+
+
+def _is_a_date(edit: Edit, spot: Spot) -> bool:
+    return spot.dates_the_title or (edit.only_a_moment and edit.lines_changed == 1)
 
 
 def _is_statement(edit: Edit) -> bool:

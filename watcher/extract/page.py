@@ -106,7 +106,7 @@ class Page:
         layout = remove_chrome(body, self.url) if watch.content != "page" else None
         chrome = layout.outline.left_out if layout else []
         if layout and not cards_sorted:
-            self.places = Places(layout)
+            self.places = Places(layout, self.url)
         blocks = (self._article(tree, chrome) if watch.content == "article" else []) or _blocks(body, links)
         if may_be_a_shell:
             refuse_if_only_framed(blocks)

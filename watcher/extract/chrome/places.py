@@ -13,8 +13,8 @@ _MOST_PLACES = 12
 
 
 class Places:
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+    def __init__(self, layout: Layout, url: str) -> None:
+        self._layout, self._url = layout, url
         self._measured: dict[int, Place] = {}
 
     def of(self, text: str) -> list[Place]:
@@ -63,7 +63,7 @@ class Places:
 
     @cached_property
     def _surroundings(self) -> Surroundings:
-        return Surroundings(self._layout)
+        return Surroundings(self._layout, self._url)
 
 
 def _unspaced(text: str) -> str:

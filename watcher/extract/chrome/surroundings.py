@@ -15,6 +15,7 @@ from watcher.extract.chrome import phrases
 from watcher.extract.chrome.layout import Layout, Sums
 from watcher.extract.chrome.lines import Box, Line
 from watcher.extract.chrome.names import Part, part_of
+from watcher.extract.chrome.relevance import Relevance
 from watcher.extract.phrasing import furniture_odds, share_known
 
 _WIDGET = 250
@@ -53,6 +54,10 @@ class Spot(NamedTuple):
     page_has_chrome: bool
     size_to_chrome_before: int
     size_to_chrome_after: int
+    menus_before: int
+    menus_before_content: int
+    words_in_address: int
+    share_on_topic: float
     # In it and its neighbours.
     share_of_words_known: float
     layout_odds: float
@@ -74,6 +79,8 @@ class Around(NamedTuple):
     size_before: int
     size_after: int
     share_of_page_before: float
+    share_on_topic: float
+    words_in_link: int
     mean_odds: float
     first_odds: float
     highest_odds: float
@@ -87,10 +94,12 @@ class Place(NamedTuple):
 
 
 class Surroundings:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, url: str) -> None:
         self._layout, lines = layout, layout.lines
         self._content_start = max(layout.core.start, layout.title or 0)
         self._chrome = Sums([bool(line.gone) for line in lines])
+        self._menus = Sums([line.size if line.gone in (Part.MENU, Part.HEADER) else 0 for line in lines])
+        self._relevance = Relevance(lines, url)
         self._markups = ["" if line.gone else _markup(line) for line in lines]
         self._signatures: dict[Box, Counter[object]] = {}
         self._lines_alike = Counter(self._markups)
@@ -99,12 +108,13 @@ class Surroundings:
             self._size_alike[markup] += line.size
 
     def of(self, at: int) -> Place:
-        section = _SHARE_OF_A_SECTION * self._layout.size.total
-        return Place(self._spot(at), self._around(at, _WIDGET), self._around(at, section))
+        widget = self._box_around(at, _WIDGET)
+        section = self._box_around(at, _SHARE_OF_A_SECTION * self._layout.size.total)
+        return Place(self._spot(at, widget[0]), self._around(*widget), self._around(*section))
 
-    def _spot(self, at: int) -> Spot:
+    def _spot(self, at: int, widget: Box) -> Spot:
         layout, lines = self._layout, self._layout.lines
-        line, markup = lines[at], self._markups[at]
+        line, markup, alone = lines[at], self._markups[at], Box([], at, at + 1, [])
         before, after = lines[max(0, at - _REACH) : at][::-1], lines[at + 1 : at + 1 + _REACH]
         near = [line, *before[:_NEIGHBOURS], *after[:_NEIGHBOURS]]
         label = next((each for each in before[:_LINES_UNDER_A_LABEL] if not each.links), line)
@@ -122,7 +132,7 @@ class Surroundings:
             is_within_content=self._is_within_content(at),
             is_above_content=at < self._content_start,
             dates_the_title=layout.dates_the_title(line),
-            side_of_core=layout.side_of(Box([], at, at + 1, [])),
+            side_of_core=layout.side_of(alone),
             side_of_main=layout.side_of_main(line),
             lines_from_title=layout.lines_from_title(at),
             in_article=line.block.closest("article") is not None,
@@ -137,6 +147,10 @@ class Surroundings:
             page_has_chrome=bool(layout.outline.left_out),
             size_to_chrome_before=_size_to_chrome(before),
             size_to_chrome_after=_size_to_chrome(after),
+            menus_before=self._menus.between(0, at),
+            menus_before_content=self._menus.between(at, self._content_start),
+            words_in_address=self._relevance.words_in_address,
+            share_on_topic=self._relevance.share_on_topic(alone, widget),
             share_of_words_known=share_known(" ".join(each.text[:_WIDGET] for each in near)),
             layout_odds=line.layout_odds,
             label_odds=_odds(label),
@@ -151,8 +165,8 @@ class Surroundings:
         is_in_core = self._content_start <= at < layout.core.stop and line.layout_odds <= 0
         return is_in_core or layout.side_of_main(line) > 0 or not layout.outline.left_out
 
-    def _around(self, at: int, largest: float) -> Around:
-        layout, (box, alike) = self._layout, self._box_around(at, largest)
+    def _around(self, box: Box, alike: int) -> Around:
+        layout = self._layout
         lines, size = layout.lines_in(box)[:_REACH], layout.size.of(box)
         odds = list(map(_odds, lines))
         return Around(
@@ -167,6 +181,8 @@ class Surroundings:
             size_before=layout.size.between(0, box.start),
             size_after=layout.size.between(box.stop, len(layout.lines)),
             share_of_page_before=layout.size.between(0, box.start) / layout.size.total,
+            share_on_topic=self._relevance.share_on_topic(box, box),
+            words_in_link=self._relevance.words_in_link(box),
             mean_odds=fmean(odds),
             first_odds=odds[0],
             highest_odds=max(odds),
