@@ -10,9 +10,10 @@ from watcher.compare.words import plain_text
 from watcher.extract.chrome import phrases
 from watcher.extract.phrasing import FIGURE, MARK, furniture_odds
 
-_LONGEST = 250
+_LONGEST, _SHORTEST_STATEMENT = 250, 10
 _PICTURE = re.compile(r"(?<!\\)!\[(?:\\.|[^\]\\])*\]\([^)\s]*\)")
 _YEAR_OR_WAIT = re.compile(r"(?:19|20)\d\d(?![\d.,:/-]?\d)|\d+ ?(?:min|h|hours?)$")
+_LAST_LINK = re.compile(r"(?<=\S) \[[^\[\]]*\]\([^)\s]*\)\W*$")
 _WORDS_OF_A_MOMENT = 4
 _MOMENT = re.compile(r"\d[:h]\d\d|\d月 ?\d|(?<!\d)\d\d?\.? [^\W\d]{3,9}\W*$")
 _CREDIT = re.compile(r"\b(?:powered|generated|created) (?:by|using) ", re.IGNORECASE)
@@ -26,6 +27,8 @@ class Edit(NamedTuple):
     """Odds are those of reading like furniture."""
 
     line_odds: float
+    # Without a last link, and 0 for a line that sells something.
+    statement_odds: float
     # Of the figures that differ if nothing else does, and otherwise of the words that differ.
     edit_odds: float
     # Of all the lines that differ near it.
@@ -57,6 +60,7 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
     marked = [text[: figure.start()] + MARK + text[figure.start() :] for figure in figures]
     return Edit(
         line_odds=furniture_odds(text),
+        statement_odds=0 if phrases.PROMOTION.search(text) else _odds_before_its_link(line, text),
         edit_odds=min(map(furniture_odds, marked or [own_words])),
         change_odds=fmean(furniture_odds(each[:_LONGEST]) for each in [*map(text_of, lines), *other_texts] if each),
         only_figures=bool(figures),
@@ -77,6 +81,11 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
 def text_of(line: str) -> str:
     """Without pictures, which are not among the lines of a page."""
     return " ".join(plain_text(_PICTURE.sub(" ", line)).replace("|", " ").split())
+
+
+def _odds_before_its_link(line: str, text: str) -> float:
+    words = text_of(_LAST_LINK.sub("", line))
+    return furniture_odds(words if len(words) >= _SHORTEST_STATEMENT else text)
 
 
 def _is_set(text: str) -> bool:

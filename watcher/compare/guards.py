@@ -44,14 +44,15 @@ def _is_part_of_the_text(edit: Edit, place: Place) -> bool:
 
 def _is_an_announcement(edit: Edit, spot: Spot) -> bool:
     """Most bars above a page are promotions, so the trees take the rare warning for one too."""
-    is_worded = edit.has_words and not (edit.is_promotion or edit.only_a_moment)
-    return spot.is_above_content and is_worded and edit.line_odds < -_CLEAR
+    limit = _PLAIN_DATE if edit.only_a_moment else _PLAIN_STATEMENT if edit.is_promotion else -_CLEAR
+    return spot.is_above_content and edit.has_words and edit.statement_odds < limit
 
 
 def _odds_against_its_kind(edit: Edit, spot: Spot) -> float | None:
-    """For a kind of line that is mostly content. The trees know little of bare pages, offers and lone figures."""
-    is_a_figure = edit.only_figures and edit.lines_changed == 1 and not edit.only_a_moment
-    if is_a_figure or spot.is_offer or not spot.page_has_chrome or spot.share_of_words_known < _KNOWN_LANGUAGE:
+    """For a kind of line that is mostly content. The trees know little of bare pages, offers and lone values."""
+    is_alone = edit.lines_changed == 1 and not edit.only_a_moment
+    is_a_value = is_alone and (edit.only_figures or (spot.is_within_content and not edit.change_has_links))
+    if is_a_value or spot.is_offer or not spot.page_has_chrome or _is_beyond_the_trees(spot):
         return None
     return _CERTAIN if spot.is_notice or _is_a_date(edit, spot) else _NEARLY_CERTAIN
 
@@ -64,9 +65,7 @@ def _odds_for_its_kind(edit: Edit, place: Place) -> float | None:
     is_statement = _is_statement(edit)
     if not is_statement and _words_show_it(edit, place):
         return _EVEN
-    # Where a list or cards are the content, the text may be taken for it.
-    is_the_bulk = spot.share_alike > _SHARE_OF_A_TEXT and spot.lines_alike >= _MANY
-    if is_the_bulk or spot.share_of_words_known < _KNOWN_LANGUAGE:
+    if _is_beyond_the_trees(spot):
         return None
     if is_today or (edit.is_promotion and spot.is_above_content):
         return _SURE
@@ -83,6 +82,12 @@ def _odds_for_its_kind(edit: Edit, place: Place) -> float | None:
 
 def _lean(edit: Edit) -> float:
     return min(edit.edit_odds, edit.change_odds) if edit.only_figures else edit.change_odds
+
+
+def _is_beyond_the_trees(spot: Spot) -> bool:
+    """Where a list or cards are the content, the text may be taken for it."""
+    is_the_bulk = spot.share_alike > _SHARE_OF_A_TEXT and spot.lines_alike >= _MANY
+    return is_the_bulk or spot.share_of_words_known < _KNOWN_LANGUAGE
 
 
 def _is_a_date(edit: Edit, spot: Spot) -> bool:
@@ -117,7 +122,7 @@ def _words_show_it(edit: Edit, place: Place) -> bool:
 def _may_be_today(edit: Edit, spot: Spot) -> bool:
     is_in_masthead = spot.is_above_content and not spot.is_within_content
     is_a_date = edit.only_a_moment and edit.line_size < _LONGEST_DATE and not edit.is_sentence
-    return is_in_masthead and is_a_date and edit.line_odds > _PLAIN_DATE
+    return is_in_masthead and is_a_date and edit.statement_odds > _PLAIN_DATE
 
 
 def _may_be_a_teaser(edit: Edit, place: Place) -> bool:

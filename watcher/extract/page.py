@@ -133,7 +133,7 @@ class Page:
             fallback.clear()
             fallback.extend(list(parsed))
         place_streamed_parts(tree)
-        for heading in tree.select("div[role=heading][aria-level]"):
+        for heading in tree.select("div[role=heading][aria-level], span[role=heading][aria-level='1']"):
             if (tag := f"h{heading.attr('aria-level')}") in HEADING_LEVELS:
                 heading.tag = tag
         return tree

@@ -11,6 +11,7 @@ from watcher.extract.chrome.layout import Layout
 from watcher.extract.chrome.lines import lines_of
 from watcher.extract.chrome.model import remove_by_layout
 from watcher.extract.chrome.newest import is_front_page, keep_newest
+from watcher.extract.chrome.onward import link_headings
 from watcher.extract.chrome.outline import Outline
 from watcher.extract.chrome.parts import remove_named_parts, remove_prompts, remove_surroundings
 from watcher.extract.chrome.threads import remove_around_posts
@@ -22,6 +23,7 @@ def remove_chrome(body: Element, url: str) -> Layout:
     remove_by_layout(layout)
     remove_frame(layout)
     remove_copies(layout.outline)
+    link_headings(layout.outline)
     return layout
 
 

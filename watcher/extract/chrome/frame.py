@@ -11,6 +11,7 @@ from watcher.extract.chrome.menus import explained_menu
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import FIGURE, VERSION
 from watcher.extract.chrome.outline import ENOUGH_TEXT
+from watcher.extract.chrome.told import reads_like_a_notice
 from watcher.extract.phrasing import furniture_odds
 from watcher.extract.wordlists import any_of
 
@@ -19,7 +20,6 @@ _SCRAP_ABOVE, _SCRAP_BELOW = 30, 100
 _MOST_SCRAPS, _LONGEST_BAR = 300, 200
 # Below these odds of being furniture, a temperature is the page's own, such as the water's.
 _A_READING = -1
-_A_NOTICE = -2.5
 _LAST_LINES = 300
 _DATE = re.compile(r"\D{0,20}(?:\d\d?\D{1,16}(?:\d\d?\D{1,2})?\d{4}|\d{4}\D\d\d?\D\d\d?)[^.]{0,16}")
 # To the second, or a row of them.
@@ -51,8 +51,7 @@ def _above_the_menu(layout: Layout) -> Iterator[Finding]:
 
 
 def _is_a_few_words(line: Line) -> bool:
-    is_a_notice = line.text.count(" ") > 2 and not line.links and furniture_odds(line.text) < _A_NOTICE
-    return line.size <= _SCRAP_ABOVE and not is_a_notice
+    return line.size <= _SCRAP_ABOVE and not reads_like_a_notice(line)
 
 
 def _tells_the_time(text: str) -> bool:

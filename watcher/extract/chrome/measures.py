@@ -10,6 +10,7 @@ from watcher.extract.chrome.layout import LISTS, Layout, Sums
 from watcher.extract.chrome.lines import Box, Line
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.outline import ENOUGH_TEXT
+from watcher.extract.chrome.phrases import PICTURE_CREDIT
 
 _DEEPEST = 2
 _MOST_BOXES = 150
@@ -69,7 +70,7 @@ class Candidates:
     def __init__(self, layout: Layout) -> None:
         self.layout, lines = layout, layout.lines
         self._chrome = Sums([line.size if line.gone else 0 for line in lines])
-        self._signs = Sums(["©" in line.text for line in lines])
+        self._signs = Sums(["©" in line.text and not _credits_a_picture(line) for line in lines])
         self._footers = Sums([line.gone == Part.FOOTER for line in lines])
 
     def __iter__(self) -> Iterator[tuple[Box, Measures]]:
@@ -188,3 +189,7 @@ class Candidates:
             page_share_in_paragraphs=layout.paragraphs.total / page,
             core_share_of_page=sizes.of(core) / page,
         )
+
+
+def _credits_a_picture(line: Line) -> bool:
+    return not line.gone and bool(line.block.closest("figure") or PICTURE_CREDIT.search(line.text))

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from turbohtml import Element, Node, Text
 
-from watcher.extract.chrome.names import named_part
+from watcher.extract.chrome.names import Part, named_part
 from watcher.extract.values import LeftOut
 
 FIELDS = "input:not([type=hidden]), select, textarea"
 HEADINGS = "h1, h2, h3, h4, h5, h6"
 # Links that follow this much text are an appendix to it, and not the point of the page.
 ENOUGH_TEXT = 250
-_LONGEST_NAME = 15
+_LONGEST_NAME, _LONGEST_CONTROL = 15, 40
 _INNER_PAGE = re.compile(r"(?<![:/])/[^/?#]{8}(?<!index\...)")
+_CONTROLS = (Part.CONTROL, Part.PROMO)
 _MAIN = "main, [role=main]"
 
 
@@ -38,6 +39,8 @@ class Outline:
         self.around_told: set[Node] = set()
         self.left_out: list[LeftOut] = []
         self.dropped: dict[Element, LeftOut] = {}
+        # Where a control with one link stood, and its target.
+        self.controls_linked: list[tuple[Element, str]] = []
 
     def keep(self, statement: Element) -> None:
         self.told.update([statement], statement.select("*"))
@@ -47,6 +50,8 @@ class Outline:
         """A block is emptied, not removed, so that the text on its two sides stays apart."""
         self.left_out.append(LeftOut(str(reason), " ".join(element.strings)))
         self.dropped.setdefault(element, self.left_out[-1])
+        if reason in _CONTROLS and length(element) <= _LONGEST_CONTROL:
+            self._note_target([element] if element.tag == "a" else element.select("a[href]"), element)
         if element.tag in ("input", "a", "img"):
             element.replace_with(Text(" "))
         else:
@@ -54,6 +59,8 @@ class Outline:
 
     def drop_text(self, nodes: list[Text], links: list[Element], reason: str) -> None:
         text = "".join(node.data for node in nodes)
+        if links and reason in _CONTROLS and _unspaced_length(text) <= _LONGEST_CONTROL:
+            self._note_target(links, links[0])
         if self.left_out and self.left_out[-1].reason == reason:
             text = f"{self.left_out.pop().text} {text}"
         self.left_out.append(LeftOut(str(reason), text))
@@ -61,6 +68,10 @@ class Outline:
             node.data = " "
         for link in links:
             link.remove("img")
+
+    def _note_target(self, links: list[Element], control: Element) -> None:
+        if len(links) == 1 and isinstance(control.parent, Element):
+            self.controls_linked.append((control.parent, links[0].attr("href") or ""))
 
     def prose_before(self, element: Element, limit: int) -> int:
         """Counting stops at the limit."""

@@ -86,7 +86,7 @@ def _drop(element: Element, part: Part, outline: Outline) -> None:
     dates_the_page = part in (Part.MENU, Part.AUTHOR, Part.SHARE) and any(
         box == outline.main for box in element.ancestors
     )
-    for told in (*told_in(element, part), *(revision_lines_in(element) if dates_the_page else ())):
+    for told in (*told_in(element, part, outline), *(revision_lines_in(element) if dates_the_page else ())):
         outline.keep(told)
     pending = [element]
     while pending:

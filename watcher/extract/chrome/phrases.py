@@ -86,6 +86,7 @@ TODAY = any_of(
 )
 NAME_DAY = any_of(r"\b(?:imieniny|svátek má|meniny má|névnap\w*|namnsdag|nimipäivä\w*)\b")
 COPYRIGHT = any_of(r"©|\(c\) ?\d{4}|copyright\W{1,6}\d{4}|all rights reserved|alle rechte vorbehalten|droits réservés")
+PICTURE_CREDIT = any_of(r"\b(?:photo|foto|image|bild|illustration)\b|getty|shutterstock|adobe stock|unsplash")
 COOKIES = any_of(
     r"""
     cookie | consent | куки | クッキー | 쿠키 | çerez | eväste | galletas | คุกกี้ | ciasteczk | süti | kakor | kolačić

@@ -110,7 +110,7 @@ class Suspect:
             is_linked = self._is_mostly_links or (self.prose < 40 and not has_figures(element))
             # Site builders put the answers of an accordion in a <nav>.
             is_a_text = self.prose > max(_AN_ANSWER, self.size * 0.9) and phrases.is_sentence(text_of(element))
-            return (self.is_declared and not is_a_text) or (has_labels and is_linked)
+            return (self.is_declared and not is_a_text) or (has_labels and is_linked and not self._is_a_section)
         if part is Part.SIDEBAR:
             return self._is_mostly_links and not (self._is_one_of_many or self._is_the_range)
         if (
@@ -162,7 +162,7 @@ class Suspect:
                 # A sentence that asks for no click is a call-out.
                 if phrases.is_sentence(text_of(element)) and not self._holds(f"a, {_CONTROLS}") and element.tag != "a":
                     return False
-                return size < 300 and self._is_interactive and not is_offer and not self._is_one_of_many
+                return size < 300 and self._is_interactive and not is_offer and not self._is_a_card
             case Part.ADVERT:
                 is_content = links_files(element) or self._is_one_of_many or self._is_the_sites_own
                 return size < 300 and self._is_interactive and not is_content
@@ -220,6 +220,12 @@ class Suspect:
         links = len(self.element.select("a"))
         before = (each for node in outline.path_to(self.element) for each in node.previous_siblings)
         return links > 2 and self.size > 22 * links and not {outline.title, *outline.title.ancestors}.isdisjoint(before)
+
+    @property
+    def _is_a_section(self) -> bool:
+        """Within an article, a drawer with a heading and a paragraph is a collapsed part of the text."""
+        paragraphs = self.element.select(f":scope > :is({HEADINGS}) + p") if self.element.closest("article") else []
+        return any(prose(each) > _AN_ANSWER for each in paragraphs)
 
     @property
     def _ends_an_offer(self) -> bool:
@@ -291,6 +297,14 @@ class Suspect:
             if len(box.find_all(self.element.tag, attrs={"class": classes or ""}, limit=3)) > 2:
                 return True
         return False
+
+    @property
+    def _is_a_card(self) -> bool:
+        """A promotion that comes again further down says the same. A bar at the top may hold several."""
+        is_in_text = self.size > _AN_ANSWER and (self.in_main or self.outline.prose_before(self.element, 100) >= 100)
+        classes = self.element.attr("class") if is_in_text else None
+        alike = self.outline.body.find_all(self.element.tag, attrs={"class": classes}, limit=10) if classes else []
+        return len(set(map(text_of, alike)) - {""}) > 2 or self._is_one_of_many
 
     def _holds(self, selector: str) -> bool:
         return self.element.select_one(selector) is not None

@@ -1,5 +1,6 @@
 """What a page tells its readers from within its chrome: a deadline in a sidebar, a closure in a dialog."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from statistics import fmean
@@ -7,9 +8,10 @@ from statistics import fmean
 from turbohtml import Element
 
 from watcher.extract.chrome import phrases
+from watcher.extract.chrome.lines import Line
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import VERSION, heads_own_list
-from watcher.extract.chrome.outline import HEADINGS, element_before, length, prose, text_of
+from watcher.extract.chrome.outline import HEADINGS, Outline, element_before, length, prose, text_of
 from watcher.extract.html import BLOCKS
 from watcher.extract.links import leads_to_file
 from watcher.extract.phrasing import furniture_odds
@@ -23,18 +25,29 @@ _LIMITS = {
     Part.PROMO: (-4, -2),
     Part.DIALOG: (-4, -2),
 }
-_SIDEBAR_LIMIT = 0.7
+_MAY_BE_A_BAR = frozenset([Part.PROMO, Part.OUTSIDE, Part.MENU, Part.SIDEBAR])
+_SIDEBAR_LIMIT, _SENTENCE_ABOVE_LIMIT = 0.7, -1
 _WITH_WORDS = "descendant-or-self::*[text()[string-length(normalize-space()) > 5]]"
 _UNLINKED = f"{_WITH_WORDS}[not(ancestor-or-self::*[self::a or self::button or self::nav or self::select])]"
+_UNLISTED_LINKS = "a[href]:not(nav *, li *, [class*=menu i] *, [class*=logo i] *)"
 _BLOCKS = ", ".join([*BLOCKS, "label"])
 _MOST_BOXES, _MOST_LINES, _LONGEST_LINE = 60, 40, 200
 _LONGEST_STAMP, _LONGEST_POP_UP, _LONGEST_WIDGET = 50, 300, 1000
 _UNLINKED_SHARE = 0.75
 _MOST_LINKS_EXPLAINED = 3
+_ABOVE_THE_TEXT = 100
+_WORDS_OF_A_HEADLINE = 4
+# Chinese and Japanese have no spaces, and about one word to three signs.
+_WORD = re.compile(r"[\u3040-\u9fff]{1,3}|[^\s\u3040-\u9fff]+")
 
 
-def told_in(element: Element, part: Part) -> set[Element]:
+def told_in(element: Element, part: Part, outline: Outline) -> set[Element]:
     """The blocks and links in a part of the chrome that read like statements."""
+    is_a_bar = part in _MAY_BE_A_BAR and _is_a_bar(element, outline)
+    return _told_in(element, part) | (_told_in(element, Part.HEADER) if is_a_bar else set())
+
+
+def _told_in(element: Element, part: Part) -> set[Element]:
     if part is Part.SIDEBAR:
         told = set(filter(_widget_tells, _widgets(element)))
         told.update(filter(None, list(map(_heading_of, told))))
@@ -45,9 +58,24 @@ def told_in(element: Element, part: Part) -> set[Element]:
     links = element.select("a[href]")
     if part is Part.SIDEBAR:
         told.update(filter(leads_to_file, links))
-    if len(links) <= 2:
-        told.update(link for link in links if _announces(text_of(link), part))
-    return told
+    if len(links) > 2:
+        links = list(filter(_stands_alone, element.select(_UNLISTED_LINKS))) if part is Part.HEADER else []
+    return told | {link for link in links if _announces(text_of(link), part)}
+
+
+def _stands_alone(link: Element) -> bool:
+    """One plain line, unlike the cards of a large menu."""
+    return len(list(link.stripped_strings)) == 1 and link.parent is not None and length(link.parent) == length(link)
+
+
+def reads_like_a_notice(line: Line) -> bool:
+    """For a line around the content. A menu's labels are links too, but shorter."""
+    if len(line.links) > 1 or (line.links and line.block.closest("li")):
+        return False
+    if line.is_all_links:
+        return _announces(line.text, Part.HEADER)
+    text = line.label.removesuffix("".join(line.link_labels))
+    return _count_words(text) > 1 and _is_statement(text, Part.HEADER)
 
 
 def revision_lines_in(element: Element) -> list[Element]:
@@ -56,6 +84,15 @@ def revision_lines_in(element: Element) -> list[Element]:
         return []
     blocks = (block for block in element.select("p, li, div, span") if length(block) < _LONGEST_STAMP and prose(block))
     return [block for block in blocks if phrases.is_revision_line(text := text_of(block)) and phrases.DAY.search(text)]
+
+
+def _is_a_bar(element: Element, outline: Outline) -> bool:
+    """Sites put their closures and their sales in the same strip at the top, so its name says nothing."""
+    if element.closest("nav, li") or len(element.select("a")) > 2 or not 0 < length(element) <= _LONGEST_POP_UP:
+        return False
+    if outline.prose_before(element, _ABOVE_THE_TEXT) >= _ABOVE_THE_TEXT:
+        return False
+    return outline.spine.isdisjoint(each for node in outline.path_to(element) for each in node.previous_siblings)
 
 
 def _widgets(sidebar: Element) -> Iterator[Element]:
@@ -93,40 +130,53 @@ def _blocks(element: Element) -> set[Element]:
 
 
 def _tells(block: Element, element: Element, part: Part) -> bool:
-    sentence = _sentence_before_its_link(block)
+    sentence = _words_before_its_link(block, part)
     text = sentence or text_of(block)
-    is_pointed = bool(phrases.WARNING.search(text)) or any(map(str.isdecimal, text))
-    if furniture_odds(text) >= _LIMITS[part][is_pointed]:
-        return False
-    if phrases.ABOUT_THE_BROWSER.search(text) or phrases.PROMOTION.search(text):
+    if not _is_statement(text, part):
         return False
     if sentence:
         return not block.closest("li")
     return prose(block) >= length(block) * _UNLINKED_SHARE and (
-        block == element or not _explains_a_link(block, element)
+        block == element or not _explains_a_link(block, element, part)
     )
 
 
-def _sentence_before_its_link(block: Element) -> str | None:
-    """As in "The free plan ends in March. Upgrade now"."""
+def _is_statement(text: str, part: Part) -> bool:
+    is_pointed = bool(phrases.WARNING.search(text)) or any(map(str.isdecimal, text))
+    is_a_sentence_above = part is Part.HEADER and not is_pointed and phrases.is_sentence(text)
+    if furniture_odds(text) >= (_SENTENCE_ABOVE_LIMIT if is_a_sentence_above else _LIMITS[part][is_pointed]):
+        return False
+    return not (phrases.ABOUT_THE_BROWSER.search(text) or phrases.PROMOTION.search(text))
+
+
+def _count_words(text: str) -> int:
+    return len(_WORD.findall(text))
+
+
+def _words_before_its_link(block: Element, part: Part) -> str | None:
+    """As in "The free plan ends in March. Upgrade now". Above the page, they need no full stop."""
     links = block.select("a, button")
     if len(links) != 1 or not (label := text_of(links[0])) or not (text := text_of(block)).endswith(label):
         return None
-    return rest if phrases.is_sentence(rest := text.removesuffix(label).strip()) else None
+    rest = text.removesuffix(label).strip()
+    return rest if phrases.is_sentence(rest) or (part is Part.HEADER and _count_words(rest) > 1) else None
 
 
-def _explains_a_link(block: Element, element: Element) -> bool:
-    """As in a large menu. Beside many links, it is the menu's neighbour instead."""
+def _explains_a_link(block: Element, element: Element, part: Part) -> bool:
+    """As in a large menu, where the link comes first. Beside many links, it is the menu's neighbour instead."""
     box = next(box for box in block.ancestors if box == element or length(box) > length(block))
     assert isinstance(box, Element)
     is_by_a_link = prose(box) < length(box) * _UNLINKED_SHARE and len(box.select("a")) <= _MOST_LINKS_EXPLAINED
-    return is_by_a_link or block.closest("li:has(a)") is not None
+    leads_up_to_it = part is Part.HEADER and _words_before_its_link(box, part)
+    return (is_by_a_link and not leads_up_to_it) or block.closest("li:has(a)") is not None
 
 
 def _announces(label: str, part: Part) -> bool:
     """For a link that stands by itself. In a sidebar, one that reads like news is a teaser."""
     if part is Part.SIDEBAR:
         return bool(VERSION.match(label.removeprefix("v")))
-    if label.count(" ") < 3 or phrases.PROMOTION.search(label):
+    if _count_words(label) < _WORDS_OF_A_HEADLINE or phrases.PROMOTION.search(label):
         return False
+    if part is Part.HEADER and phrases.is_sentence(label):
+        return furniture_odds(label) < _SENTENCE_ABOVE_LIMIT
     return furniture_odds(label) < (0 if phrases.WARNING.search(label) else _LIMITS[part][0])

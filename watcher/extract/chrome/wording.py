@@ -13,6 +13,7 @@ from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import NOTICES
 from watcher.extract.chrome.outline import ENOUGH_TEXT, HEADINGS, Outline, length, prose
 from watcher.extract.chrome.tallies import tallies
+from watcher.extract.chrome.told import reads_like_a_notice
 
 _LONGEST_SECTION = 300
 _LINES_OF_A_CARD = 4
@@ -58,7 +59,7 @@ def _opening(lines: list[Line], outline: Outline) -> Iterator[Finding]:
             # A trail of breadcrumbs may have long links. One by itself is a headline.
             is_trail = line.is_all_links and len(line.links) > 1 and not line.is_heading and len(opening) < 2
             is_menu = line.is_menu_like or is_trail
-        is_menu = is_menu and spans[line.links[0]] < _LINES_OF_A_CARD
+        is_menu = is_menu and spans[line.links[0]] < _LINES_OF_A_CARD and not reads_like_a_notice(line)
         if is_menu and not (line.in_data or line.is_among(outline.told) or line.block.closest(NOTICES)):
             opening.append(line)
         elif (
@@ -91,13 +92,16 @@ def _footer(lines: list[Line], outline: Outline) -> Iterator[Finding]:
                     return
                 start = index
             footer = (each for each in lines[start:] if each is line or each.is_menu_like or not each.has_digits)
-            yield (
-                [each for each in footer if not (phrases.REVISED.search(each.text) or each.is_among(outline.told))],
-                Part.FOOTER,
-            )
+            yield [each for each in footer if not _stays_in_a_footer(each, outline)], Part.FOOTER
             return
         if (after := after + line.size) > min(300, total / 4):
             return
+
+
+def _stays_in_a_footer(line: Line, outline: Outline) -> bool:
+    """A bar that is pinned to the screen often comes last in the source."""
+    is_an_alert = line.block.closest("[role=alert]") is not None and reads_like_a_notice(line)
+    return is_an_alert or bool(phrases.REVISED.search(line.text)) or line.is_among(outline.told)
 
 
 def _ends_a_text(lines: list[Line]) -> bool:
@@ -160,7 +164,7 @@ def _section(lines: list[Line], index: int) -> list[Line]:
             break
         if first.is_heading and line.rank <= first.rank and not (opens_box and line.linked):
             break
-        if not opens_box and _resumes_the_text(line, section[1:]):
+        if (not opens_box or line.block.parent == first.block.parent) and _resumes_the_text(line, section[1:]):
             break
         section.append(line)
     return section

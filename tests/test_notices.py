@@ -1,0 +1,68 @@
+"""Bars above a page, which hold its notices and its promotions alike. «old¦new» marks what differs."""
+
+import pytest
+
+from tests.support.reading import is_change, read, versions
+from tests.test_furniture import LINKS, LONG_TEXT
+
+BARS = [
+    "<div><p>{}</p></div>",
+    "<div><p>{} <a href=/news>What this means for you</a></p></div>",
+    "<div><a href=/news>{}</a></div>",
+    "<div class=announcement-bar><span>{}</span><button>Close</button></div>",
+    "<div class=top-bar><div>{} <a href=/news>Details</a></div></div>",
+    "<div class=cta-strip><p>{}</p><a class=button href=/contact>Contact us</a></div>",
+    "<aside><p>{} <a href=/news>Read our statement</a></p></aside>",
+    "<marquee><a href=/news>{}</a></marquee>",
+]
+NOTICES = [
+    "Boil your tap water before drinking until further notice.",
+    "Lifts at Central are out of order",
+    "La mairie sera fermée lundi.",
+    "明日は臨時休業いたします",
+]
+PAGES = [
+    "{bar}<header><nav><ul>{links}</ul></nav></header><main><h1>Ferries</h1>{text}</main>",
+    "<header><nav><ul>{links}</ul></nav>{bar}</header><main><h1>Ferries</h1>{text}</main>",
+    "<header><nav><ul>{links}</ul></nav></header><main>{bar}<h1>Ferries</h1>{text}</main>",
+    "{bar}<div class=a1><ul>{links}</ul></div><div class=b1><h1>Ferries</h1>{text}</div>",
+]
+
+
+def page(layout, bar):
+    return versions(layout.format(bar=bar, links=LINKS, text=LONG_TEXT))
+
+
+@pytest.mark.parametrize("layout", PAGES, ids=["top", "header", "main", "unnamed"])
+@pytest.mark.parametrize("bar", BARS)
+def test_a_notice_is_a_change_in_any_bar_and_a_promotion_is_none(bar, layout):
+    for notice in NOTICES:
+        old, new = page(layout, f"«¦{bar.format(notice)}»")
+        assert notice in read(new)
+        assert is_change(old, new) and is_change(new, old), notice
+    assert not is_change(*page(layout, bar.format("«Get 20% off your first order¦Download our free app today»")))
+
+
+def test_a_promotion_that_comes_with_a_notice_does_not_hide_it():
+    bar = f"«¦<div><p>{NOTICES[2]}</p><p>Save 15% on all our courses with the promo code FERRY.</p></div>»"
+    assert is_change(*page(PAGES[0], bar))
+
+
+def test_an_alert_that_comes_after_the_footer_is_a_change():
+    alert = f"«¦<div role=alert>{NOTICES[2]}</div>»"
+    assert is_change(*versions(f"<h1>Ferries</h1>{LONG_TEXT}<p>© 2026 Ferries</p>{alert}"))
+
+
+def test_the_descriptions_in_a_large_menu_are_no_notices():
+    item = "<div><a href=/{0}>{0} lines and timetables</a><p>The {0} pier is closed on Mondays</p></div>"
+    menu = "".join(map(item.format, ["North", "South", "West"]))
+    assert "pier" not in read(f"<header>{menu}</header><main><h1>Ferries</h1>{LONG_TEXT}</main>")
+
+
+def test_through_the_command(archive, web):
+    old, new = page(PAGES[0], f"«¦{BARS[3].format(NOTICES[0])}»")
+    archive.configure(web.watch("a", old))
+    archive.run()
+    web["/a"] = new
+    assert archive.run() == {"a": "changed"}
+    assert "Boil your tap water" in archive.subjects()[0]
