@@ -39,7 +39,7 @@ def test_a_heading_gets_neither_of_two_links():
     [
         "<div><h3>Related posts</h3><ul><li><a href=/a>Gulls of the sound</a>"
         "<li><a href=/b>Terns of the harbour</a></ul><p>Those are all «six¦seven» of our boats.</p></div>",
-        "<div class=drawer><h3>Other carriers</h3><p>These firms also cross the sound, though less often than we do:</p>"
+        "<div class=drawer><h3>Other carriers</h3><p>These firms also cross the sound, though less often than we:</p>"
         + "".join(f"<li><a href=/{name}>{name} Shipping and Towing</a>" for name in "Ash Birch Cedar «Elm¦Fir»".split())
         + "</div>",
         "".join(
