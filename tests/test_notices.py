@@ -59,6 +59,23 @@ def test_the_descriptions_in_a_large_menu_are_no_notices():
     assert "pier" not in read(f"<header>{menu}</header><main><h1>Ferries</h1>{LONG_TEXT}</main>")
 
 
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "<div><p>Diese Website verwendet Cookies.</p><a href=#>OK</a></div>",
+        "<div><span>Ce site utilise des cookies pour mesurer son audience.</span><button>Continuer</button></div>",
+    ],
+)
+def test_a_brief_cookie_prompt_is_left_out_and_the_same_words_in_a_policy_are_not(prompt):
+    assert "ookies" not in read(f"<main><h1>Ferries</h1>{prompt}{LONG_TEXT}</main>")
+    statement = prompt.partition("<a")[0].partition("<button")[0]
+    assert "ookies" in read(f"<main><h1>Ferries</h1>{statement}</div>{LONG_TEXT}</main>")
+
+
+def test_a_bar_that_links_a_file_is_kept():
+    assert is_change(*page(PAGES[0], "<div class=cta><a href=/files/«a¦b».pdf>Get the form</a></div>"))
+
+
 def test_through_the_command(archive, web):
     old, new = page(PAGES[0], f"«¦{BARS[3].format(NOTICES[0])}»")
     archive.configure(web.watch("a", old))

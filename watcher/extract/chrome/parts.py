@@ -12,7 +12,12 @@ from watcher.extract.chrome.suspects import Suspect
 from watcher.extract.chrome.told import revision_lines_in, told_in
 
 _MAY_HOLD_NEWS = (Part.HEADER, Part.SIDEBAR, Part.OUTSIDE)
-_PROMPTS = (phrases.CONSENT, phrases.COOKIES, Part.COOKIES), (phrases.GOES_ON, phrases.LEAVING, Part.DIALOG)
+# The answer, the subject, the part, and how much text there is to it. Less than that may be only its row of buttons.
+_PROMPTS = [
+    (phrases.CONSENT, phrases.COOKIES, Part.COOKIES, 60),
+    (phrases.GOES_ON, phrases.USES_COOKIES, Part.COOKIES, 20),
+    (phrases.GOES_ON, phrases.LEAVING, Part.DIALOG, 60),
+]
 _ASKS_FOR_WORDS = "textarea, input[type=email], input[name*=mail i]"
 
 
@@ -20,13 +25,13 @@ def remove_prompts(outline: Outline) -> None:
     """Whatever it is called, a small box that speaks of cookies or of leaving the site, and has a button to answer."""
     for button in outline.body.select("button, [role=button], a[href^='#'], a[href^=javascript], a[onclick]"):
         label = text_of(button)
-        for answer, subject, part in _PROMPTS if len(label) < 40 else ():
-            if answer.match(label) and (box := _prompt_around(button, subject, outline)):
+        for answer, subject, part, size in _PROMPTS if len(label) < 40 else ():
+            if answer.match(label) and (box := _prompt_around(button, subject, size, outline)):
                 outline.drop(box, part)
                 break
 
 
-def _prompt_around(button: Element, subject: re.Pattern[str], outline: Outline) -> Element | None:
+def _prompt_around(button: Element, subject: re.Pattern[str], size: int, outline: Outline) -> Element | None:
     dialog = button.closest("dialog, [role=dialog], [role=alertdialog]")
     if dialog and dialog not in outline.spine and subject.search(text_of(dialog)[:300]):
         return dialog
@@ -35,7 +40,7 @@ def _prompt_around(button: Element, subject: re.Pattern[str], outline: Outline) 
             break
         if box.matches(":is(main, article) section:has(> h2, > h3)"):
             break
-        if prose(box) > 60 and subject.search(text_of(box)):
+        if prose(box) > size and subject.search(text_of(box)):
             return _widened(box, outline, room=40)
     return None
 

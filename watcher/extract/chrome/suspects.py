@@ -91,7 +91,7 @@ class Suspect:
         """Outside <main>, where little evidence is needed."""
         is_smaller = self.prose < self.outline.main_length
         if part is Part.FOOTER or self._is_mostly_links:
-            return part is not Part.SIDEBAR or not links_files(self.element)
+            return part not in (Part.SIDEBAR, Part.PROMO) or not links_files(self.element)
         if part in (Part.MENU, Part.HEADER):
             return self.is_declared and (is_smaller or part is Part.MENU)
         if part in (Part.SIDEBAR, Part.DIALOG):
