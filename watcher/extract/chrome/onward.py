@@ -1,6 +1,8 @@
 """A card whose only link was a "Read more" keeps that link on its heading, so that a new target is seen."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 from itertools import islice
 
 from turbohtml import Element
@@ -12,8 +14,10 @@ _LEVELS, _LONGEST_CARD, _MOST_NEIGHBOURS = 6, 600, 4
 
 def link_headings(outline: Outline) -> None:
     targets: defaultdict[Element, set[str]] = defaultdict(set)
+    # Thousands of controls may share one box.
+    headings_in = cache(_headings_if_unlinked)
     for place, target in outline.controls_linked:
-        if "/" in target and (heading := _heading_of_card(place)):
+        if "/" in target and (heading := _heading_of_card(place, headings_in)):
             targets[heading].add(target)
     for heading, (target, *others) in targets.items():
         if not others:
@@ -22,12 +26,16 @@ def link_headings(outline: Outline) -> None:
             heading.append(link)
 
 
-def _heading_of_card(place: Element) -> Element | None:
+def _headings_if_unlinked(box: Element) -> list[Element] | None:
+    """`None` for a box that is too large for a card, or still has a link."""
+    if length(box) > _LONGEST_CARD or any(link.text.strip() for link in box.select("a[href]")):
+        return None
+    return box.select(HEADINGS)
+
+
+def _heading_of_card(place: Element, headings_in: Callable[[Element], list[Element] | None]) -> Element | None:
     for box in islice((place, *place.ancestors), _LEVELS):
-        if not isinstance(box, Element):
-            break
-        headings = box.select(HEADINGS)
-        if len(headings) > 1 or length(box) > _LONGEST_CARD or any(link.text.strip() for link in box.select("a[href]")):
+        if not isinstance(box, Element) or (headings := headings_in(box)) is None or len(headings) > 1:
             break
         if headings and headings[0].tag != "h1" and not headings[0].closest("a") and _has_a_twin(box):
             return headings[0] if headings[0].text.strip() else None

@@ -1,7 +1,9 @@
 """Where a page's content lies, and measures of its parts. Lengths never count white space, which is only layout."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from turbohtml import Element, Node, Text
 
@@ -41,6 +43,13 @@ class Outline:
         self.dropped: dict[Element, LeftOut] = {}
         # Where a control with one link stood, and its target.
         self.controls_linked: list[tuple[Element, str]] = []
+
+    @cached_property
+    def by_classes(self) -> dict[str, list[Element]]:
+        alike = defaultdict(list)
+        for element, classes in self.classed:
+            alike[classes].append(element)
+        return alike
 
     def keep(self, statement: Element) -> None:
         self.told.update([statement], statement.select("*"))

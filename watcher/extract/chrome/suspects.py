@@ -302,8 +302,7 @@ class Suspect:
     def _is_a_card(self) -> bool:
         """A promotion that comes again further down says the same. A bar at the top may hold several."""
         is_in_text = self.size > _AN_ANSWER and (self.in_main or self.outline.prose_before(self.element, 100) >= 100)
-        classes = self.element.attr("class") if is_in_text else None
-        alike = self.outline.body.find_all(self.element.tag, attrs={"class": classes}, limit=10) if classes else []
+        alike = self.outline.by_classes.get(self.element.attr("class") or "", [])[:10] if is_in_text else []
         return len(set(map(text_of, alike)) - {""}) > 2 or self._is_one_of_many
 
     def _holds(self, selector: str) -> bool:
