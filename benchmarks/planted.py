@@ -8,6 +8,7 @@ from pathlib import Path
 import turbohtml
 
 from benchmarks.corpus import in_part
+from benchmarks.edited import Page
 
 # Model-written and model-labelled.
 LINES = Path(__file__).with_name("planted.tsv")
@@ -25,14 +26,14 @@ BARS = [
 
 def with_bar(html, words, chance):
     """At the top of the page or of its main part, or in or after its header."""
-    tree = turbohtml.parse(html, detect_encoding=True, scripting=True)
-    before = tree.encode(options=turbohtml.Html(meta_charset=True))
+    page = Page(html)
+    tree, before = page.tree, page.html()
     bar = turbohtml.parse_fragment(chance.choice(BARS).format(words)).select_one("div, aside")
     places = [lambda bar, box=box: box.insert(0, bar) for box in tree.select("body, main")[:2]]
     if header := tree.select_one("header:has(nav):not(main *, article *)"):
         places += [header.append, header.insert_after]
     chance.choice(places)(bar)
-    return before, tree.encode(options=turbohtml.Html(meta_charset=True))
+    return before, page.html()
 
 
 def write_histories(pages, folder):

@@ -14,7 +14,7 @@ FIELDS = "input:not([type=hidden]), select, textarea"
 HEADINGS = "h1, h2, h3, h4, h5, h6"
 # Links that follow this much text are an appendix to it, and not the point of the page.
 ENOUGH_TEXT = 250
-_LONGEST_NAME, _LONGEST_CONTROL = 15, 40
+_LONGEST_NAME, _LONGEST_CONTROL, _AN_OPENING = 15, 40, 100
 _INNER_PAGE = re.compile(r"(?<![:/])/[^/?#]{8}(?<!index\...)")
 _CONTROLS = (Part.CONTROL, Part.PROMO)
 _MAIN = "main, [role=main]"
@@ -84,7 +84,14 @@ class Outline:
 
     def prose_before(self, element: Element, limit: int) -> int:
         """Counting stops at the limit."""
-        return _prose_up_to(limit, (each for node in self.path_to(element) for each in node.previous_siblings))
+        return _prose_up_to(limit, self.nodes_before(element))
+
+    def is_above_the_text(self, element: Element) -> bool:
+        return self.prose_before(element, _AN_OPENING) < _AN_OPENING
+
+    def nodes_before(self, element: Element) -> Iterator[Node]:
+        """The earlier siblings of the element and of its ancestors, nearest first."""
+        return (each for node in self.path_to(element) for each in node.previous_siblings)
 
     def prose_after(self, element: Element, limit: int) -> int:
         return _prose_up_to(limit, (each for node in self.path_to(element) for each in node.next_siblings))

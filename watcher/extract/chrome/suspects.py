@@ -173,10 +173,10 @@ class Suspect:
                 return before >= ENOUGH_TEXT and are_teasers and not (links_files(element) or self._is_recommended_here)
             case Part.AUTHOR:
                 # On someone's own short page, it is the subject.
-                is_byline = size < 40 and not self._has_digits and self.outline.prose_before(element, 100) < 100
+                is_byline = size < 40 and not self._has_digits and self.outline.is_above_the_text(element)
                 return size < 800 and self.outline.prose - self.prose > 1000 and not is_byline
             case Part.WEATHER:
-                return size < 100 and not self.in_main and self.outline.prose_before(element, 100) < 100
+                return size < 100 and not self.in_main and self.outline.is_above_the_text(element)
         return size < 100
 
     def _is_incidental(self, part: Part) -> bool:
@@ -218,7 +218,7 @@ class Suspect:
         if self.outside_main or outline.prose > ENOUGH_TEXT or not outline.title:
             return False
         links = len(self.element.select("a"))
-        before = (each for node in outline.path_to(self.element) for each in node.previous_siblings)
+        before = outline.nodes_before(self.element)
         return links > 2 and self.size > 22 * links and not {outline.title, *outline.title.ancestors}.isdisjoint(before)
 
     @property
@@ -301,7 +301,7 @@ class Suspect:
     @property
     def _is_a_card(self) -> bool:
         """A promotion that comes again further down says the same. A bar at the top may hold several."""
-        is_in_text = self.size > _AN_ANSWER and (self.in_main or self.outline.prose_before(self.element, 100) >= 100)
+        is_in_text = self.size > _AN_ANSWER and (self.in_main or not self.outline.is_above_the_text(self.element))
         alike = self.outline.by_classes.get(self.element.attr("class") or "", [])[:10] if is_in_text else []
         return len(set(map(text_of, alike)) - {""}) > 2 or self._is_one_of_many
 

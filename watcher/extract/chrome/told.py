@@ -35,7 +35,6 @@ _MOST_BOXES, _MOST_LINES, _LONGEST_LINE = 60, 40, 200
 _LONGEST_STAMP, _LONGEST_POP_UP, _LONGEST_WIDGET = 50, 300, 1000
 _UNLINKED_SHARE = 0.75
 _MOST_LINKS_EXPLAINED = 3
-_ABOVE_THE_TEXT = 100
 _WORDS_OF_A_HEADLINE = 4
 # Chinese and Japanese have no spaces, and about one word to three signs.
 _WORD = re.compile(r"[\u3040-\u9fff]{1,3}|[^\s\u3040-\u9fff]+")
@@ -90,9 +89,7 @@ def _is_a_bar(element: Element, outline: Outline) -> bool:
     """Sites put their closures and their sales in the same strip at the top, so its name says nothing."""
     if element.closest("nav, li") or len(element.select("a")) > 2 or not 0 < length(element) <= _LONGEST_POP_UP:
         return False
-    if outline.prose_before(element, _ABOVE_THE_TEXT) >= _ABOVE_THE_TEXT:
-        return False
-    return outline.spine.isdisjoint(each for node in outline.path_to(element) for each in node.previous_siblings)
+    return outline.is_above_the_text(element) and outline.spine.isdisjoint(outline.nodes_before(element))
 
 
 def _widgets(sidebar: Element) -> Iterator[Element]:
@@ -130,11 +127,10 @@ def _blocks(element: Element) -> set[Element]:
 
 
 def _tells(block: Element, element: Element, part: Part) -> bool:
-    sentence = _words_before_its_link(block, part)
-    text = sentence or text_of(block)
-    if not _is_statement(text, part):
+    before_link = _words_before_its_link(block, part)
+    if not _is_statement(before_link or text_of(block), part):
         return False
-    if sentence:
+    if before_link:
         return not block.closest("li")
     return prose(block) >= length(block) * _UNLINKED_SHARE and (
         block == element or not _explains_a_link(block, element, part)
