@@ -100,7 +100,7 @@ CONSENT = any_of(
     |接受|동의|ยอมรับ|kabul|setuju|terima|đồng ý|souhlas|rozumi|zgadzam|elfogad|entendi|ho capito|погодж|موافق|قبول)
     """
 )
-USES_COOKIES = any_of(r"\b(?:use?s?|verwende[nt]|nutz\w+|utili[sz]\w+|usa\w*|gebruik\w+) (?:\w+ )?cookies\b")
+USES_COOKIES = any_of(r"\b(?:uses?|verwende[nt]|nutz\w+|utili[sz]\w+|usa\w*|gebruik\w+) (?:\w+ )?cookies\b")
 GOES_ON = any_of(r"continu|proceed|cancel|stay|go back|ok|close|weiter|schließen|fermer|cerrar|chiudi|sluiten")
 LEAVING = any_of(r"you(?: are|['’]re) (?:now |about to )?(?:leav|exit)(?:e|ing)?\b.{0,60}(?:site|\.gov|\.com)")
 ABOUT_THE_BROWSER = any_of(r"javascript|\bbrowser|internet explorer|cookies")
