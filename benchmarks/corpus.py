@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import json
+import lzma
 import os
 import re
 import subprocess
@@ -24,6 +25,29 @@ def parse_arguments(description):
     arguments.archive = arguments.archive or Path(tempfile.mkdtemp(prefix="watcher-benchmark-"))
     arguments.archive.mkdir(parents=True, exist_ok=True)
     return arguments
+
+
+def parse_making_arguments(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("pages", type=Path, help="the unpacked pages corpus")
+    parser.add_argument("folder", type=Path, help="where to write the histories")
+    parser.add_argument("--part", choices=["tuning", "held-out"], default="held-out")
+    return vars(parser.parse_args()).values()
+
+
+def rows_for(path, part):
+    """Of a table whose first column names the part of the pages that a row is for."""
+    rows = (row.split("\t") for row in lzma.decompress(path.read_bytes()).decode().splitlines())
+    return [fields for own_part, *fields in rows if own_part == part]
+
+
+def write_history(folder, url, captures):
+    """Each capture is its markup and its labels."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, (html, _) in enumerate(captures):
+        (folder / f"{number}.html").write_bytes(html)
+    steps = [{"file": f"{number}.html"} | labels for number, (_, labels) in enumerate(captures)]
+    (folder / "series.json").write_text(json.dumps({"url": url, "captures": steps}))
 
 
 def in_part(url, part):

@@ -1,15 +1,12 @@
 """Makes labelled histories in which a bar or a pop-up appears on a real page, with either a notice or a promotion."""
 
-import argparse
 import json
-import lzma
 import random
-from functools import cache
 from pathlib import Path
 
 import turbohtml
 
-from benchmarks.corpus import in_part
+from benchmarks.corpus import in_part, parse_making_arguments, rows_for, write_history
 from benchmarks.edited import Page
 
 # Model-written and model-labelled. Each part of the pages has its own rows: a label and words, or a place and a bar.
@@ -26,12 +23,6 @@ PLACES = {
 }
 
 
-@cache
-def rows_for(part):
-    rows = (row.split("\t") for row in lzma.decompress(ROWS.read_bytes()).decode().splitlines())
-    return [(kind, text) for own_part, kind, text in rows if own_part == part]
-
-
 def with_bar(html, place, markup):
     page = Page(html)
     before = page.html()
@@ -41,22 +32,16 @@ def with_bar(html, place, markup):
 
 
 def write_histories(pages, folder, part):
-    rows = rows_for(part)
+    rows = rows_for(ROWS, part)
     for path in sorted(pages.glob("*.json")):
         url, chance = json.loads(path.read_text())["url"], random.Random(path.name)
         for label in LABELS if in_part(url, part) else ():
             words = chance.choice([words for kind, words in rows if kind == label])
             place, bar = chance.choice([row for row in rows if row[0] in PLACES])
-            (history := folder / f"{path.stem}-{label}").mkdir(parents=True, exist_ok=True)
-            for number, html in enumerate(with_bar(path.with_suffix(".html").read_bytes(), place, bar.format(words))):
-                (history / f"{number}.html").write_bytes(html)
-            step = {"file": "1.html", "label": label, "why": f"{place}: {bar.format(words)}", "evidence": words}
-            (history / "series.json").write_text(json.dumps({"url": url, "captures": [{"file": "0.html"}, step]}))
+            before, after = with_bar(path.with_suffix(".html").read_bytes(), place, markup := bar.format(words))
+            step = {"label": label, "why": f"{place}: {markup}", "evidence": words}
+            write_history(folder / f"{path.stem}-{label}", url, [(before, {}), (after, step)])
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pages", type=Path, help="the unpacked pages corpus")
-    parser.add_argument("folder", type=Path, help="where to write the histories")
-    parser.add_argument("--part", choices=["tuning", "held-out"], default="held-out")
-    write_histories(*vars(parser.parse_args()).values())
+    write_histories(*parse_making_arguments(__doc__))

@@ -165,9 +165,8 @@ def test_any_text_has_odds():
     chance = random.Random(2)
     for _ in range(300):
         text = "".join(chance.choices("ab 1٣.,:-\0\ud800漢ไ|", k=chance.randint(0, 12)))
-        assert -100 < phrasing.furniture_odds(text) < 100
+        assert -100 < phrasing.furniture_odds(text) < 100 and -100 < phrasing.notice_odds(text) < 100
 
 
 def test_the_weights_are_for_these_measures():
     assert json.loads(WEIGHTS.read_text())["measures"] == MEASURES
-    assert phrasing.WEIGHTS.stat().st_size == phrasing.SLOTS

@@ -29,21 +29,52 @@ def stands_in(old, new, kind="text/html"):
         "Zu viele Anfragen von Ihrem Anschluss.",
         "当前环境异常，完成验证后即可继续访问。",
         "Lo sentimos, algo salió mal.",
+        "Slow down a little. You have opened many pages in a short time, so wait a few minutes.",
+        "Please log in to your account to view this page.",
+        "Przerwa techniczna. Prosimy spróbować ponownie za chwilę.",
         "We are doing some maintenance and will be back soon.",
     ],
 )
-def test_a_notice_from_elsewhere_stands_in(notice):
+def test_a_passing_notice_stands_in(notice):
     assert stands_in(TERMS, page(notice, title="Notice"))
     assert not stands_in(TERMS, page(notice, *CLAUSES, title="Notice"))
     assert not stands_in(TERMS, page("<h1>Terms</h1>", notice, title="Notice"))
-    assert not stands_in(TERMS, page(notice, title="News | Harbour Trust"))
 
 
 @pytest.mark.parametrize(
-    "news", ["These terms have been withdrawn.", "We have shut down, after an error of judgement."]
+    "notice", ["We are doing some maintenance and will be back soon.", "Zu viele Anfragen von Ihrem Anschluss."]
 )
-def test_other_news_does_not(news):
-    assert not stands_in(TERMS, page(news, title="Notice"))
+def test_it_may_bear_the_sites_name(notice):
+    assert stands_in(TERMS, page(notice, title="Harbour Trust"))
+
+
+@pytest.mark.parametrize(
+    "news",
+    [
+        "These terms have been withdrawn.",
+        "We have shut down, after an error of judgement.",
+        "The Trust has merged with the Port Authority, whose terms now apply.",
+        "Die Stelle ist besetzt. Vielen Dank für alle Bewerbungen.",
+        "Berths are let by the year. The tenant keeps the ropes in repair.",
+    ],
+)
+@pytest.mark.parametrize("title", ["Notice", "News | Harbour Trust"])
+def test_other_news_does_not(news, title):
+    assert not stands_in(TERMS, page(news, title=title))
+
+
+def test_a_post_about_bots_on_the_site_itself_does_not():
+    post = "Our pupils built two robots this term, and both won prizes at the county fair."
+    assert not stands_in(TERMS, page(post, title="News | Harbour Trust"))
+
+
+def test_a_short_status_page_may_speak_of_maintenance():
+    assert not stands_in("<p>All is well.", "<p>We are doing some maintenance and will be back soon.")
+
+
+def test_menus_with_nothing_between_them_stand_in():
+    assert stands_in(TERMS, f"<title>Harbour Trust</title>{MENU}<footer>© 2027 Harbour Trust</footer>")
+    assert not stands_in(TERMS, f"<title>Harbour Trust</title>{MENU}<h1>No terms apply</h1><footer>© 2027</footer>")
 
 
 def test_an_edit_to_a_short_page_about_bots_does_not():

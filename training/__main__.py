@@ -11,7 +11,7 @@ from typing import NamedTuple
 from benchmarks.corpus import in_part
 from benchmarks.edited import write_histories
 
-MODELS = ["phrasing", "layout", "furniture"]
+MODELS = ["stand_ins", "phrasing", "notices", "layout", "furniture"]
 WRITTEN = Path(__file__).parents[1] / "benchmarks/written.tar.xz"
 
 

@@ -1,28 +1,24 @@
 """Trains the weights that tell a site's furniture from a statement by its words."""
 
 import json
-import lzma
 import random
 import re
 from collections import defaultdict
 from multiprocessing import Pool
-from pathlib import Path
 from urllib.parse import urlsplit
 
-import numpy
 import turbohtml
-from scipy.sparse import csr_matrix
-from sklearn.linear_model import LogisticRegression
 
 from benchmarks.corpus import letters
+from training import words
 from watcher.compare.words import plain_text
 from watcher.extract.html import to_blocks
 from watcher.extract.links import Links
-from watcher.extract.phrasing import FIGURE, MARK, SLOTS, STEP, WEIGHTS, slots_of
+from watcher.extract.phrasing import FIGURE, MARK, WEIGHTS
 
-# Model-written and model-labelled: a language, a kind and a line, in which braces mark the figure that changes.
-LINES = Path(__file__).with_name("lines.tsv.xz")
 FURNITURE = ("furniture", "counter", "aside-heading")
+# Small print is neither: it is furniture in a footer, and a statement in a policy.
+STATEMENTS = ("statement", "notice", "figure", "own-heading")
 DECLARED_CHROME = "nav, header:not(:is(main, article) *), footer, dialog, button, [role=navigation], [role=dialog]"
 LONGEST = 160
 # Real lines are many, nearly all English, and labelled only by where they stand.
@@ -30,23 +26,14 @@ REAL_STATEMENT, REAL_CHROME, CHROME_OF_MANY_SITES = 0.04, 0.05, 0.6
 
 
 def train(corpora):
-    texts, labels, weights = zip(*written_examples(), *real_examples(corpora.pages), strict=True)
-    model = LogisticRegression(C=20, fit_intercept=False, solver="newton-cg", tol=1e-7)
-    model.fit(matrix(texts), labels, weights)
-    WEIGHTS.write_bytes(numpy.clip(numpy.round(model.coef_[0] / STEP), -127, 127).astype("i1").tobytes())
-    print(f"{len(texts):,} examples")
+    words.train([*written_examples(), *real_examples(corpora.pages)], WEIGHTS, slack=30, slots=1 << 22)
 
 
 def written_examples():
-    for row in lzma.decompress(LINES.read_bytes()).decode().splitlines():
-        _, kind, line = row.split("\t")
-        yield re.sub("[{}]", "", line), kind in FURNITURE, 1
-        if "{" in line:
-            yield (
-                re.sub("[{}]", "", re.sub(r"\{\D*", lambda start: start[0] + MARK, line, count=1)),
-                kind in FURNITURE,
-                1,
-            )
+    for kind, line in words.written_lines(*FURNITURE, *STATEMENTS):
+        marked = re.sub(r"\{\D*", lambda start: start[0] + MARK, line, count=1)
+        for text in dict.fromkeys([line, marked]):
+            yield words.without_braces(text), kind in FURNITURE, 1
 
 
 def real_examples(paths):
@@ -69,13 +56,6 @@ def real_examples(paths):
         # The figures in a footer are an address or a telephone number as often as not.
         if not (text in statements or FIGURE.search(text)) and (len(hosts) > 2 or text in chrome):
             yield text, True, CHROME_OF_MANY_SITES if len(hosts) > 2 else REAL_CHROME
-
-
-def matrix(texts):
-    rows = [sorted(slots_of(text)) for text in texts]
-    sizes = numpy.array(list(map(len, rows)))
-    values, starts = numpy.repeat(sizes**-0.5, sizes), numpy.cumsum([0, *sizes])
-    return csr_matrix((values, numpy.concatenate(rows), starts), shape=(len(rows), SLOTS))
 
 
 def _lines_of(path):

@@ -1,12 +1,18 @@
 """A short notice that has taken a document's place. Alone it might be content, so the snapshot before it decides."""
 
 import re
+from pathlib import Path
 
 from watcher.compare.words import plain_text
+from watcher.extract.phrasing import KNOWN_LANGUAGE, odds_of, share_known
 from watcher.extract.values import Reading, Unreadable
 from watcher.extract.wordlists import any_of
 from watcher.text import one_line
 
+# The model also knows errors and maintenance. A status page speaks of those too, so it is only asked after a loss.
+WEIGHTS = Path(__file__).with_name("stand_ins.bin")
+# Log odds of 50%, 73% and 88%.
+_EVEN, _SURE, _VERY_SURE = 0, 1, 2
 # It speaks to the visitor about the visit.
 _TURNS_AWAY = any_of(
     r"""
@@ -29,21 +35,6 @@ _TURNS_AWAY = any_of(
     | (?:acesso|acceso|accès|zugriff) (?:bloque|bloqué|negado|denegado|refusé|verweigert) | nel tuo paese
     """
 )
-# It says that something is wrong for now. So may a status page, which is why more is asked of these.
-_BREAKS = any_of(
-    r"""
-    error | erreur | \berro\b | fehler | foutmelding | błąd | chyba | \bhata\b | ошибк | помилк | خطأ | 错误
-    | エラー | 오류 | kesalahan | exception | timed? ?out | zeitüberschreitung | could not connect | \bfault\b
-    | went wrong | salió mal | deu errado | schiefgelaufen | failure of server | fetch failed | resource limit
-    | try again
-    | (?:versuchen sie es|réessayer|inténte?a?lo|tente novamente|riprova|probeer het|spróbuj|zkuste|coba|tekrar den)
-    | (?:повторите|попробуйте) | 稍后再试 | 時間をおいて | 다시 시도 | (?:temporarily|currently|service:?) ?unavailable
-    | maintenance | wartung | mantenimiento | manutenção | manutenzione | onderhoud | údržba | pemeliharaan | 维护
-    | メンテナンス | 점검 | технические работы | be back (?:soon|shortly) | web ?server is (?:working|successfully)
-    | it works! | default (?:web ?)?(?:site )?page | iis windows | \bloading | cargando | carregando | caricamento
-    | chargement | wird geladen | laddar | загрузка | 加载中 | redirect | reindirizza | weitergeleitet | \{\{.{1,40}\}\}
-    """
-)
 _IS_FOR_GOOD = any_of(
     r"""
     shut(?:s|ting)? ?down | clos(?:ed|ing) | discontinu | no longer | retired | permanently | eingestellt | geschlossen
@@ -63,17 +54,33 @@ def stand_in(old: str, old_title: str, new: Reading, *, is_private: bool = False
     if len(new.text) > _LONGEST_NOTICE or not _is_replaced(old, new.text):
         return None
     words = " ".join(plain_text(line) for line in new.text.split("\n") if not line.startswith("```"))
-    said = f"{new.title} {words}"
-    has_shrunk = len(old) >= _SHORTEST_DOCUMENT and len(new.text) < len(old) * _MOST_LEFT
-    if _is_of_a_kind(old, old_title, new):
-        # An API wraps its refusals as it does its data. A site's own page may be a post about refusals.
-        stands_in = has_shrunk and new.text.startswith("```") and _TURNS_AWAY.search(said)
-    else:
-        stands_in = _TURNS_AWAY.search(said) or (has_shrunk and _BREAKS.search(said))
-    if not stands_in or _IS_FOR_GOOD.search(said):
-        return None
-    quotation = "" if is_private else f" (“{one_line(words or said, _QUOTED)}”)"
-    return Unreadable(f"the site answered with a notice instead{quotation}", _ADVICE)
+    # The site's name says nothing of what has happened.
+    known = set(old_title.split())
+    said = " ".join([*(word for word in new.title.split() if word not in known), words])
+    if _is_a_passing_notice(said, old, old_title, new):
+        quotation = "" if is_private else f" (“{one_line(words or said, _QUOTED)}”)"
+        return Unreadable(f"the site answered with a notice instead{quotation}", _ADVICE)
+    if new.is_all_chrome and _has_shrunk(old, new.text) and not _IS_FOR_GOOD.search(said):
+        return Unreadable("the page is empty but for its menus", _ADVICE)
+    return None
+
+
+def _is_a_passing_notice(said: str, old: str, old_title: str, new: Reading) -> bool:
+    has_shrunk, may_be_for_good = _has_shrunk(old, new.text), bool(_IS_FOR_GOOD.search(said))
+    turns_away = bool(_TURNS_AWAY.search(said)) and not may_be_for_good
+    if _is_of_a_kind(old, new):
+        # An API wraps its refusals as it does its data.
+        return has_shrunk and new.text.startswith("```") and turns_away
+    # A site's own page may be a post about refusals.
+    is_own = _share_a_word(old_title, new.title)
+    if turns_away and not is_own:
+        return True
+    needed = _VERY_SURE if may_be_for_good else _SURE if is_own and not turns_away else _EVEN
+    return has_shrunk and odds_of(said, WEIGHTS) > needed and share_known(said) >= KNOWN_LANGUAGE
+
+
+def _has_shrunk(old: str, new: str) -> bool:
+    return len(old) >= _SHORTEST_DOCUMENT and len(new) < len(old) * _MOST_LEFT
 
 
 def _is_replaced(old: str, new: str) -> bool:
@@ -82,14 +89,17 @@ def _is_replaced(old: str, new: str) -> bool:
     return kept < len(old) * _MOST_KEPT and not (heading and heading[0] in lines)
 
 
-def _is_of_a_kind(old: str, old_title: str, new: Reading) -> bool:
-    """A site that reports its own fault does so under its own name, and an API in its usual shape."""
+def _is_of_a_kind(old: str, new: Reading) -> bool:
+    """An API that reports its own fault does so in its usual shape."""
     # A short page about bots or quotas may be rewritten whole.
     if new.media_type == "application/pdf" or (len(old) < _LONGEST_NOTICE and _TURNS_AWAY.search(old)):
         return True
     if new.media_type == "text/plain":
         return len(new.text) > _LONGEST_MESSAGE
-    if new.text.startswith("```") and (names := set(_OUTER_NAME.findall(new.text))):
-        return len(names.intersection(_OUTER_NAME.findall(old))) >= len(names) / 2
-    was, now = (set(_WORD.findall(title.lower())) or {title} for title in (old_title, new.title))
+    names = set(_OUTER_NAME.findall(new.text)) if new.text.startswith("```") else set()
+    return bool(names) and len(names.intersection(_OUTER_NAME.findall(old))) >= len(names) / 2
+
+
+def _share_a_word(old_title: str, new_title: str) -> bool:
+    was, now = (set(_WORD.findall(title.lower())) or {title} for title in (old_title, new_title))
     return bool(old_title and was & now)

@@ -8,12 +8,11 @@ from watcher.compare.clocks import APPOINTED
 from watcher.compare.counters import is_round
 from watcher.compare.words import plain_text
 from watcher.extract.chrome import phrases
-from watcher.extract.phrasing import FIGURE, MARK, furniture_odds
+from watcher.extract.phrasing import FIGURE, MARK, furniture_odds, notice_odds
 
-_LONGEST, _SHORTEST_STATEMENT = 250, 10
+_LONGEST = 250
 _PICTURE = re.compile(r"(?<!\\)!\[(?:\\.|[^\]\\])*\]\([^)\s]*\)")
 _YEAR_OR_WAIT = re.compile(r"(?:19|20)\d\d(?![\d.,:/-]?\d)|\d+ ?(?:min|h|hours?)$")
-_LAST_LINK = re.compile(r"(?<=\S) \[[^\[\]]*\]\([^)\s]*\)\W*$")
 _WORDS_OF_A_MOMENT = 4
 _MOMENT = re.compile(r"\d[:h]\d\d|\d月 ?\d|(?<!\d)\d\d?\.? [^\W\d]{3,9}\W*$")
 _CREDIT = re.compile(r"\b(?:powered|generated|created) (?:by|using) ", re.IGNORECASE)
@@ -27,8 +26,9 @@ class Edit(NamedTuple):
     """Odds are those of reading like furniture."""
 
     line_odds: float
-    # Without a last link, and 0 for a line that sells something.
-    statement_odds: float
+    # The odds of being no notice: of the line, and of the likeliest notice among all that differ near it.
+    no_notice_odds: float
+    change_no_notice_odds: float
     # Of the figures that differ if nothing else does, and otherwise of the words that differ.
     edit_odds: float
     # Of all the lines that differ near it.
@@ -58,11 +58,13 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
         return None
     figures, own_words = _edited_figures(text, other_texts), _own_words(text, other_texts)
     marked = [text[: figure.start()] + MARK + text[figure.start() :] for figure in figures]
+    near = [each[:_LONGEST] for each in [*map(text_of, lines), *other_texts] if each]
     return Edit(
         line_odds=furniture_odds(text),
-        statement_odds=0 if phrases.PROMOTION.search(text) else _odds_before_its_link(line, text),
+        no_notice_odds=-notice_odds(text),
+        change_no_notice_odds=-max(map(notice_odds, near)),
         edit_odds=min(map(furniture_odds, marked or [own_words])),
-        change_odds=fmean(furniture_odds(each[:_LONGEST]) for each in [*map(text_of, lines), *other_texts] if each),
+        change_odds=fmean(map(furniture_odds, near)),
         only_figures=bool(figures),
         only_a_moment=bool(others) and _is_a_moment(text, own_words),
         only_a_target=text in other_texts,
@@ -81,11 +83,6 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
 def text_of(line: str) -> str:
     """Without pictures, which are not among the lines of a page."""
     return " ".join(plain_text(_PICTURE.sub(" ", line)).replace("|", " ").split())
-
-
-def _odds_before_its_link(line: str, text: str) -> float:
-    words = text_of(_LAST_LINK.sub("", line))
-    return furniture_odds(words if len(words) >= _SHORTEST_STATEMENT else text)
 
 
 def _is_set(text: str) -> bool:

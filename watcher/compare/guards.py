@@ -1,18 +1,19 @@
 """How sure the trees must be that a line is furniture. Place alone cannot tell a slogan from a notice."""
 
 from watcher.compare.edits import Edit
+from watcher.extract.chrome.layout import NO_TITLE
 from watcher.extract.chrome.surroundings import Place, Spot
+from watcher.extract.phrasing import KNOWN_LANGUAGE
 
 # Log odds that the trees must give: 50%, 62%, 73%, 82%, 92% and 98%.
 _EVEN, _LIKELY, _SURE, _VERY_SURE, _NEARLY_CERTAIN, _CERTAIN = 0, 0.5, 1, 1.5, 2.5, 4
 # Log odds of the words alone.
 _PLAIN_STATEMENT, _PLAIN_FIGURE, _PLAIN_DATE = -2.5, -2, -3.5
 _DOUBTFUL, _LEANING, _CLEAR, _PLAIN, _UNMISTAKABLE = -1.5, 0.5, 1, 2, 3
-_KNOWN_LANGUAGE = 0.6
 _SHORT_TEXT, _LONG_TEXT = 300, 1200
 _LONGEST_LABEL, _A_SENTENCE, _LONGEST_DATE = 25, 40, 60
 _LEAD, _SHALLOW, _MANY = 2, 2, 6
-_SHARE_OF_A_TEXT, _MOSTLY = 0.15, 0.6
+_SHARE_OF_A_TEXT, _MOSTLY, _ALL = 0.15, 0.6, 0.9
 
 
 def odds_needed(edit: Edit, place: Place) -> float | None:
@@ -20,10 +21,11 @@ def odds_needed(edit: Edit, place: Place) -> float | None:
     spot = place.spot
     if edit.only_a_target:
         return _EVEN if not spot.is_within_content and edit.line_odds > _UNMISTAKABLE else None
-    if _is_part_of_the_text(edit, place) or _is_an_announcement(edit, spot):
+    if _is_part_of_the_text(edit, place) or _is_a_headline(spot) or _is_an_announcement(edit, spot):
         return None
     needed = _odds_for_its_kind(edit, place)
-    return _odds_against_its_kind(edit, spot) if needed is None else needed
+    limits = (_odds_against_its_kind(edit, spot) if needed is None else needed, _odds_of_a_pitch(edit, spot))
+    return min((limit for limit in limits if limit is not None), default=None)
 
 
 def _is_part_of_the_text(edit: Edit, place: Place) -> bool:
@@ -42,10 +44,34 @@ def _is_part_of_the_text(edit: Edit, place: Place) -> bool:
     return edit.is_sentence and spot.share_linked < 1 - _MOSTLY and (is_bare or edit.share_changed < 1 - _MOSTLY)
 
 
+def _is_a_headline(spot: Spot) -> bool:
+    """On a page with neither a title nor a paragraph, the long links are all that there is to read."""
+    is_bare = not spot.page_share_in_paragraphs and spot.lines_from_title == NO_TITLE
+    return is_bare and spot.share_linked > _ALL and spot.size > _LONGEST_LABEL
+
+
 def _is_an_announcement(edit: Edit, spot: Spot) -> bool:
-    """Most bars above a page are promotions, so the trees take the rare warning for one too."""
+    """Most bars and pop-ups are promotions, so the trees take the rare warning for one too."""
+    if spot.reads_like_a_notice and spot.message_no_notice_odds < 0 and not edit.only_a_moment:
+        may_be_a_teaser = edit.change_has_links and not edit.replaces_nothing
+        if spot.is_above_content or not (spot.is_within_content or may_be_a_teaser):
+            return True
+    if spot.message_no_notice_odds > _CLEAR and not (edit.only_figures or edit.only_a_moment):
+        return False
     limit = _PLAIN_DATE if edit.only_a_moment else _PLAIN_STATEMENT if edit.is_promotion else -_CLEAR
-    return spot.is_above_content and edit.has_words and edit.statement_odds < limit
+    return spot.is_above_content and edit.has_words and spot.message_odds < limit
+
+
+def _odds_of_a_pitch(edit: Edit, spot: Spot) -> float | None:
+    """Words that both models take for furniture, even in a box that is marked up as an alert or as the text."""
+    is_a_label = edit.line_size < _LONGEST_LABEL and (spot.is_offer or edit.lines_changed == 1)
+    if is_a_label or edit.only_figures or edit.only_a_moment or _is_beyond_the_trees(spot):
+        return None
+    if edit.change_no_notice_odds < _CLEAR:
+        return None
+    if spot.is_above_content and edit.change_odds > -_LEANING:
+        return _LIKELY
+    return _NEARLY_CERTAIN if spot.page_has_chrome and edit.change_odds > _CLEAR else None
 
 
 def _odds_against_its_kind(edit: Edit, spot: Spot) -> float | None:
@@ -87,7 +113,7 @@ def _lean(edit: Edit) -> float:
 def _is_beyond_the_trees(spot: Spot) -> bool:
     """Where a list or cards are the content, the text may be taken for it."""
     is_the_bulk = spot.share_alike > _SHARE_OF_A_TEXT and spot.lines_alike >= _MANY
-    return is_the_bulk or spot.share_of_words_known < _KNOWN_LANGUAGE
+    return is_the_bulk or spot.share_of_words_known < KNOWN_LANGUAGE
 
 
 def _is_a_date(edit: Edit, spot: Spot) -> bool:
@@ -122,7 +148,7 @@ def _words_show_it(edit: Edit, place: Place) -> bool:
 def _may_be_today(edit: Edit, spot: Spot) -> bool:
     is_in_masthead = spot.is_above_content and not spot.is_within_content
     is_a_date = edit.only_a_moment and edit.line_size < _LONGEST_DATE and not edit.is_sentence
-    return is_in_masthead and is_a_date and edit.statement_odds > _PLAIN_DATE
+    return is_in_masthead and is_a_date and spot.message_odds > _PLAIN_DATE
 
 
 def _may_be_a_teaser(edit: Edit, place: Place) -> bool:

@@ -110,11 +110,11 @@ class Page:
         blocks = (self._article(tree, chrome) if watch.content == "article" else []) or _blocks(body, links)
         if may_be_a_shell:
             refuse_if_only_framed(blocks)
-        if not blocks and chrome:
+        if is_all_chrome := bool(chrome and not blocks):
             blocks, chrome = self.whole(), []
         if not blocks:
             raise Refusal("remove leaves nothing of the page" if watch.remove else "the page is empty")
-        return Draft(blocks, self._title, left_out + chrome)
+        return Draft(blocks, self._title, left_out + chrome, is_all_chrome)
 
     def whole(self) -> list[str]:
         tree = self._fresh_tree()

@@ -21,7 +21,7 @@ from watcher.extract.values import Draft, LeftOut, Reading, Refusal, Source, Unr
 from watcher.text import one_line, short_hash
 
 # Raise this when the same source may give other text, so that archives re-baseline silently.
-EXTRACTOR = 7
+EXTRACTOR = 8
 # After a "<!--" or another "<script", only the parser can tell where a script ends.
 _SCRIPT = re.compile(rb"<script\b[^<]*+(?:<(?!/?(?i:script)|!--)[^<]*+)*+</script(?=>)")
 _LIBRARIES = ("lxml", "Markdown", "pypdfium2", "python-jsonpath", "regex", "trafilatura")
@@ -37,7 +37,7 @@ def rules_fingerprint(watch: Watch) -> str:
 def _versions() -> str:
     from importlib.metadata import version
 
-    models = (str(crc32(path.read_bytes())) for path in (WEIGHTS, phrasing.WEIGHTS))
+    models = (str(crc32(path.read_bytes())) for path in (WEIGHTS, phrasing.WEIGHTS, phrasing.NOTICE_WEIGHTS))
     return " ".join([str(EXTRACTOR), *models, turbohtml.__version__, *map(version, _LIBRARIES)])
 
 
@@ -90,6 +90,7 @@ class Reader:
             source=self._page.stored if self._is_page else content.body,
             source_type="text/html; charset=utf-8" if self._is_page else self.source.content_type,
             extension=content.extension,
+            is_all_chrome=draft.is_all_chrome,
             left_out=tuple(LeftOut(part.reason, one_line(part.text)) for part in parts if part.text.strip()),
         )
 

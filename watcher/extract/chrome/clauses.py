@@ -4,7 +4,7 @@ from itertools import islice
 
 from turbohtml import Element
 
-from watcher.extract.chrome.outline import FIELDS, Outline, element_before, length, prose, text_of
+from watcher.extract.chrome.outline import FIELDS, Outline, element_after, element_before, length, prose, text_of
 
 _OPENERS = "summary, [aria-controls], [aria-expanded]"
 _OF_A_WIDGET = f"{FIELDS}, form, img, iframe, ins, button:not({_OPENERS})"
@@ -35,7 +35,7 @@ def opens_a_text(button: Element) -> bool:
 
 def is_a_further_section(box: Element) -> bool:
     """It has the class of a neighbour that holds sentences, and neither opens nor ends the page, as its menus do."""
-    before, after = element_before(box), next((each for each in box.next_siblings if isinstance(each, Element)), None)
+    before, after = element_before(box), element_after(box)
     if not (before and after and box.attr("class")):
         return False
     return any(each.attr("class") == box.attr("class") and _ends_in_a_sentence(each) for each in (before, after))

@@ -8,11 +8,13 @@ from operator import attrgetter
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.lines import Box, Line, title_at
 from watcher.extract.chrome.news import NOTICES, heads_own_list
+from watcher.extract.chrome.notices import reads_like_a_notice
 from watcher.extract.chrome.outline import Outline
 
 _PARAGRAPH = 80
 _BYLINE = 5
 LISTS = frozenset("ul ol dl tbody thead".split())
+NO_TITLE = 1000
 _CORE_SHARE = 0.7
 _MOST_BOXES, _LONGEST_LIST = 300, 100
 
@@ -43,6 +45,8 @@ class Layout:
         self.title = title_at(lines, outline)
         self.core = self._core()
         self._title_and_date = self._lines_of_title()
+        self.content_start = max(self.core.start, self.title or 0)
+        self._lines_above = set(lines[: self.content_start])
         self._notices = {each for notice in outline.body.select(NOTICES) for each in (notice, *notice.select("*"))}
 
     def lines_in(self, box: Box) -> list[Line]:
@@ -63,7 +67,7 @@ class Layout:
 
     def lines_from_title(self, at: int) -> int:
         """Negative above the title, and far on a page that has none."""
-        return 1000 if self.title is None else at - self.title
+        return NO_TITLE if self.title is None else at - self.title
 
     def side_of_main(self, line: Line) -> int:
         """1 inside <main>, -1 outside it, and 0 on a page that has none."""
@@ -93,11 +97,14 @@ class Layout:
     def is_data_or_notice(self, line: Line) -> bool:
         return line.in_data or line.block in self._notices or line.is_among(self.outline.told)
 
+    def reads_like_a_notice(self, line: Line) -> bool:
+        return reads_like_a_notice(line, is_above=line in self._lines_above)
+
     def is_safe(self, line: Line) -> bool:
         """What is kept however much it stands like chrome."""
         if self.is_data_or_notice(line) or (line.links and line.links_files):
             return True
-        if line in self._title_and_date:
+        if line in self._title_and_date or self.reads_like_a_notice(line):
             return True
         is_label = line.size < 40 and bool(phrases.AVAILABILITY.search(line.text))
         return is_label or (line.size < 100 and line.has_digits and phrases.is_revision_line(line.text))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from watcher.extract.chrome.layout import Layout
-from watcher.extract.chrome.lines import drop_lines
+from watcher.extract.chrome.lines import Line, drop_lines
 from watcher.extract.chrome.measures import SHORT_PAGE, Candidates, Measures
 from watcher.extract.chrome.phrases import PAGE_REVISED
 from watcher.extract.chrome.statements import without_statements
@@ -25,13 +25,17 @@ def remove_by_layout(layout: Layout) -> None:
         if needed is None or odds <= needed:
             continue
         if _is_footer(measures):
-            found = [line for line in lines if not (layout.is_data_or_notice(line) or PAGE_REVISED.match(line.text))]
+            found = [line for line in lines if not _stays_in_a_footer(line, layout)]
         else:
             unsafe = [line for line in lines if not (layout.is_safe(line) or line in layout.own_lists)]
             found = without_statements(unsafe, measures)
         drop_lines(found, _REASON, layout.outline)
         if box.blocks and len(found) == len(lines):
             box.blocks[-1].remove("img")
+
+
+def _stays_in_a_footer(line: Line, layout: Layout) -> bool:
+    return layout.is_data_or_notice(line) or layout.reads_like_a_notice(line) or bool(PAGE_REVISED.match(line.text))
 
 
 def _odds_needed(box: Measures) -> float | None:

@@ -122,6 +122,10 @@ def element_before(node: Node) -> Element | None:
     return next((each for each in node.previous_siblings if isinstance(each, Element)), None)
 
 
+def element_after(node: Node) -> Element | None:
+    return next((each for each in node.next_siblings if isinstance(each, Element)), None)
+
+
 def is_in_sentence(element: Element) -> bool:
     """Whether words stand right beside it."""
     beside = (element.previous_sibling, element.next_sibling)

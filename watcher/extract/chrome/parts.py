@@ -81,18 +81,23 @@ def _drop(element: Element, part: Part, outline: Outline) -> None:
     if part is Part.FORM and outline.prose > 1500 and element.select_one(_ASKS_FOR_WORDS):
         # The words that lead up to a newsletter or comment form go with it.
         element = _widened(element, outline, room=250)
-    elif part is Part.FOOTER and element not in outline.around_told:
-        stamps = (text_of(each) for each in reversed(element.select("p, li, div, span")) if length(each) < 100)
-        stamp = next(filter(phrases.PAGE_REVISED.match, stamps), None)
-        outline.drop(element, part)
-        if stamp and element.parent:
-            element.append(Element("p", children=[Text(stamp)]))
-        return
     dates_the_page = part in (Part.MENU, Part.AUTHOR, Part.SHARE) and any(
         box == outline.main for box in element.ancestors
     )
     for told in (*told_in(element, part, outline), *(revision_lines_in(element) if dates_the_page else ())):
         outline.keep(told)
+    stamp = _revision_stamp_in(element) if part is Part.FOOTER else None
+    _drop_all_but_news(element, part, outline)
+    if stamp and element.parent and stamp not in text_of(element):
+        element.append(Element("p", children=[Text(stamp)]))
+
+
+def _revision_stamp_in(footer: Element) -> str | None:
+    stamps = (text_of(each) for each in reversed(footer.select("p, li, div, span")) if length(each) < 100)
+    return next(filter(phrases.PAGE_REVISED.match, stamps), None)
+
+
+def _drop_all_but_news(element: Element, part: Part, outline: Outline) -> None:
     pending = [element]
     while pending:
         each = pending.pop()

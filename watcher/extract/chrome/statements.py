@@ -6,7 +6,6 @@ from collections import Counter
 from watcher.extract.chrome.lines import Line
 from watcher.extract.chrome.measures import Measures
 from watcher.extract.chrome.news import VERSION
-from watcher.extract.chrome.told import reads_like_a_notice
 
 _TICKER_LINKS, _LONGEST_LABEL = 10, 25
 _DAY = re.compile(r"\D{0,20}\d\d?\D{1,16}(?:19|20)\d\d\D{0,12}|(?:19|20)\d\d\D\d\d?\D\d\d?\D?")
@@ -36,6 +35,6 @@ def _is_statement(line: Line, before: Line | None, box: Measures) -> bool:
     is_card = line.links[0] in line.block.ancestors and len(line.links[0].select(_LINES)) > 1
     if box.side_of_core < 0 or box.lines_from_title < 0:
         is_ticker = box.links <= _TICKER_LINKS and box.link_size > _LONGEST_LABEL
-        return reads_like_a_notice(line) or (is_ticker and not (is_card or line.is_heading))
+        return is_ticker and not (is_card or line.is_heading)
     backs_a_figure = before is not None and before.has_digits and not before.links and line.block.tag != "li"
     return is_card or backs_a_figure

@@ -15,8 +15,9 @@ from watcher.extract.chrome import phrases
 from watcher.extract.chrome.layout import Layout, Sums
 from watcher.extract.chrome.lines import Box, Line
 from watcher.extract.chrome.names import Part, part_of
+from watcher.extract.chrome.notices import message_of
 from watcher.extract.chrome.relevance import Relevance
-from watcher.extract.phrasing import furniture_odds, share_known
+from watcher.extract.phrasing import furniture_odds, notice_odds, share_known
 
 _WIDGET = 250
 _SHARE_OF_A_SECTION = 0.3
@@ -60,6 +61,10 @@ class Spot(NamedTuple):
     share_on_topic: float
     # In it and its neighbours.
     share_of_words_known: float
+    # Of all its sentences, without a last link. The first is 0 for a line that sells something.
+    message_odds: float
+    message_no_notice_odds: float
+    reads_like_a_notice: bool
     layout_odds: float
     label_odds: float
     heading_odds: float
@@ -96,7 +101,6 @@ class Place(NamedTuple):
 class Surroundings:
     def __init__(self, layout: Layout, url: str) -> None:
         self._layout, lines = layout, layout.lines
-        self._content_start = max(layout.core.start, layout.title or 0)
         self._chrome = Sums([bool(line.gone) for line in lines])
         self._menus = Sums([line.size if line.gone in (Part.MENU, Part.HEADER) else 0 for line in lines])
         self._relevance = Relevance(lines, url)
@@ -121,6 +125,7 @@ class Surroundings:
         heading = next((each for each in before if each.is_heading and not each.links), None)
         path = [each for each in layout.outline.path_to(line.block) if each not in layout.outline.spine]
         names = {part_of(each)[0] for each in path if isinstance(each, Element)}
+        message = message_of(line)[:_WIDGET]
         return Spot(
             size=line.size,
             share_linked=line.linked / line.size,
@@ -130,7 +135,7 @@ class Surroundings:
             is_notice=layout.is_data_or_notice(line),
             is_offer=bool(phrases.AVAILABILITY.search(line.text)),
             is_within_content=self._is_within_content(at),
-            is_above_content=at < self._content_start,
+            is_above_content=at < layout.content_start,
             dates_the_title=layout.dates_the_title(line),
             side_of_core=layout.side_of(alone),
             side_of_main=layout.side_of_main(line),
@@ -148,10 +153,13 @@ class Surroundings:
             size_to_chrome_before=_size_to_chrome(before),
             size_to_chrome_after=_size_to_chrome(after),
             menus_before=self._menus.between(0, at),
-            menus_before_content=self._menus.between(at, self._content_start),
+            menus_before_content=self._menus.between(at, layout.content_start),
             words_in_address=self._relevance.words_in_address,
             share_on_topic=self._relevance.share_on_topic(alone, widget),
             share_of_words_known=share_known(" ".join(each.text[:_WIDGET] for each in near)),
+            message_odds=0 if phrases.PROMOTION.search(line.text) else furniture_odds(message),
+            message_no_notice_odds=-notice_odds(message),
+            reads_like_a_notice=layout.reads_like_a_notice(line),
             layout_odds=line.layout_odds,
             label_odds=_odds(label),
             heading_odds=_odds(heading) if heading else 0,
@@ -162,7 +170,7 @@ class Surroundings:
     def _is_within_content(self, at: int) -> bool:
         """All of a page is, if it has no menu or footer."""
         layout, line = self._layout, self._layout.lines[at]
-        is_in_core = self._content_start <= at < layout.core.stop and line.layout_odds <= 0
+        is_in_core = layout.content_start <= at < layout.core.stop and line.layout_odds <= 0
         return is_in_core or layout.side_of_main(line) > 0 or not layout.outline.left_out
 
     def _around(self, box: Box, alike: int) -> Around:

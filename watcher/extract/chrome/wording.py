@@ -11,9 +11,9 @@ from watcher.extract.chrome.clauses import is_a_further_section
 from watcher.extract.chrome.lines import Finding, Line, drop_lines, title_at
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import NOTICES
+from watcher.extract.chrome.notices import reads_like_a_notice
 from watcher.extract.chrome.outline import ENOUGH_TEXT, HEADINGS, Outline, length, prose
 from watcher.extract.chrome.tallies import tallies
-from watcher.extract.chrome.told import reads_like_a_notice
 
 _LONGEST_SECTION = 300
 _LINES_OF_A_CARD = 4
@@ -59,7 +59,7 @@ def _opening(lines: list[Line], outline: Outline) -> Iterator[Finding]:
             # A trail of breadcrumbs may have long links. One by itself is a headline.
             is_trail = line.is_all_links and len(line.links) > 1 and not line.is_heading and len(opening) < 2
             is_menu = line.is_menu_like or is_trail
-        is_menu = is_menu and spans[line.links[0]] < _LINES_OF_A_CARD and not reads_like_a_notice(line)
+        is_menu = is_menu and spans[line.links[0]] < _LINES_OF_A_CARD and not reads_like_a_notice(line, is_above=True)
         if is_menu and not (line.in_data or line.is_among(outline.told) or line.block.closest(NOTICES)):
             opening.append(line)
         elif (
@@ -100,8 +100,8 @@ def _footer(lines: list[Line], outline: Outline) -> Iterator[Finding]:
 
 def _stays_in_a_footer(line: Line, outline: Outline) -> bool:
     """A bar that is pinned to the screen often comes last in the source."""
-    is_an_alert = line.block.closest("[role=alert]") is not None and reads_like_a_notice(line)
-    return is_an_alert or bool(phrases.REVISED.search(line.text)) or line.is_among(outline.told)
+    is_told = line.is_among(outline.told) or reads_like_a_notice(line, is_above=False)
+    return is_told or bool(phrases.REVISED.search(line.text))
 
 
 def _ends_a_text(lines: list[Line]) -> bool:
