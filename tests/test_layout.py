@@ -82,6 +82,10 @@ NEWS = {
         "box": "".join(f"<a href=/{n}><div>{n}</div><div>«Verynaq¦Xraln»</div></a>" for n in WORDS[:4]),
     },
     "hours beside the weather": {"box": "<div><h3>Pyvavp</h3><p>9 gb «17¦19»</p><p>18°C</p></div>"},
+    "words by a picture's credit": {
+        "box": "<div><figure><figcaption>© Ann Lind</figcaption></figure><p>Gur «cvre¦enzc» vf fuhg.</p>"
+        + f"{links(4, seed=5)}</div>"
+    },
     "ticker": {"top": "<div><a href=/«1¦2»>Pubyren bhgoernx qrpynerq va «Abegu¦Qrygn» Cebivapr</a></div>"},
     "cards after the text": {"end": f"<div>{cards('Thyy', 'Grea', '«Ureba¦Chssva»')}</div>"},
     "table made of boxes": {
@@ -102,6 +106,12 @@ def test_unnamed_chrome_is_no_change(name):
 def test_news_among_it_is_a_change(name):
     for seed in range(10):
         assert is_change(*versions(site(seed=seed, **NEWS[name]))), seed
+
+
+def test_headlines_count_on_a_page_that_has_nothing_else():
+    headlines = ["«Can YOU believe this?¦Get ready for this one!»", "We try the new boat so you need not"] * 3
+    column = "".join(f"<p><a href=/{n}>{headline} Our {WORDS[n]} story</a></p>" for n, headline in enumerate(headlines))
+    assert is_change(*versions(f"<nav>{links(4)}</nav><div><div>{column}</div></div><footer>© News</footer>"))
 
 
 def test_every_paragraph_is_kept_whatever_surrounds_it():

@@ -1,4 +1,4 @@
-"""Bars above a page, which hold its notices and its promotions alike. «old¦new» marks what differs."""
+"""Bars and pop-ups, which hold notices and promotions alike. «old¦new» marks what differs."""
 
 import pytest
 
@@ -27,6 +27,21 @@ PAGES = [
     "<header><nav><ul>{links}</ul></nav></header><main>{bar}<h1>Ferries</h1>{text}</main>",
     "{bar}<div class=a1><ul>{links}</ul></div><div class=b1><h1>Ferries</h1>{text}</div>",
 ]
+POP_UPS = [
+    "<div class='fixed bottom-0 z-50'><p>{}</p><button>Close</button></div>",
+    "<div class='modal fade' role=dialog style=display:none><div><p>{}</p></div><button>Close</button></div>",
+    "<div style='position:fixed;bottom:0'><b>{}</b> <a href=#>Dismiss</a></div>",
+    "<div class=toast role=status>{}</div>",
+]
+PAGES_WITH_AN_END = [
+    "<main><h1>Ferries</h1>{text}</main><footer><ul>{links}</ul><p>© 2026 Ferries</p></footer>{bar}",
+    "<div class=b1><h1>Ferries</h1>{text}</div><div class=c1><ul>{links}</ul><p>© 2026 Ferries</p></div>{bar}",
+]
+LONG_NOTICE = """
+    Because of storm damage to the slipway at North Pier, all sailings will leave from the old fish quay until repairs
+    are finished. The quay is a ten minute walk from the terminal and there is no parking beside it, so please allow
+    extra time. Tickets that you have already bought remain valid, and staff will show you the way. We are sorry.
+"""
 
 
 def page(layout, bar):
@@ -41,6 +56,47 @@ def test_a_notice_is_a_change_in_any_bar_and_a_promotion_is_none(bar, layout):
         assert notice in read(new)
         assert is_change(old, new) and is_change(new, old), notice
     assert not is_change(*page(layout, bar.format("«Get 20% off your first order¦Download our free app today»")))
+
+
+@pytest.mark.parametrize("layout", PAGES_WITH_AN_END, ids=["named", "unnamed"])
+@pytest.mark.parametrize("pop_up", POP_UPS)
+def test_so_it_is_after_the_footer(pop_up, layout):
+    for notice in NOTICES:
+        old, new = page(layout, f"«¦{pop_up.format(notice)}»")
+        assert notice in read(new)
+        assert is_change(old, new) and is_change(new, old), notice
+    for other in ("Download our free app today", "Your session has expired. Please log in again."):
+        assert not is_change(*page(layout, f"«¦{pop_up.format(other)}»")), other
+
+
+@pytest.mark.parametrize(
+    "bar",
+    [
+        "<footer>«¦<p>Our office is closed from 24 December to 2 January.</p>»<p>© 2026 Ferries</p></footer>",
+        "<nav><a href=/a>Piers</a>«¦<div>Our phone lines are down this morning, please email instead.</div>»</nav>",
+        "<header>«¦<span>North Pier is closed until further notice.</span>»<ul><li><a href=/a>Piers</a></ul></header>",
+        "<div class=top-bar>«¦<a href=/news>Sailings cancelled today</a>»</div>",
+        "<header><ul class=ticker><li><a href=/1>Fares</a>«¦<li><a href=/2>Pier closed until May</a>»</ul></header>",
+        "<div «hidden¦»>North Pier is closed for repairs until further notice.</div>",
+        "<dialog><p>North Pier is closed for repairs until further notice.</p><p>Ask for «Ann¦Tom».</p></dialog>",
+        f"<dialog>«¦<p>{LONG_NOTICE}</p>»</dialog>",
+    ],
+    ids=["footer", "menu", "bare", "brief", "ticker", "shown", "rest of a pop-up", "long"],
+)
+def test_a_notice_may_be_anywhere(bar):
+    assert is_change(*page(PAGES[0], bar))
+
+
+def test_small_print_and_teasers_are_no_notices():
+    small_print = "<p>Ferries Ltd is registered in Scotland. All prices include VAT.</p>"
+    teaser = "<div><a href=/{0}>From our blog</a><p>The {0} pier is closed until further notice.</p></div>"
+    footer = f"<footer>{teaser.format('North')}{teaser.format('South')}{small_print}</footer>"
+    assert read(f"<main><h1>Ferries</h1>{LONG_TEXT}</main>{footer}") == read(f"<h1>Ferries</h1>{LONG_TEXT}")
+
+
+def test_a_promotion_that_is_marked_up_as_an_alert_is_no_change():
+    bar = "«¦<div class='alert alert-info' role=alert>Treat yourself to a day at sea with lunch for two.</div>»"
+    assert not is_change(*page(PAGES[2], bar))
 
 
 def test_a_promotion_that_comes_with_a_notice_does_not_hide_it():

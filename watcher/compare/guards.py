@@ -127,6 +127,9 @@ def _is_statement(edit: Edit) -> bool:
 
 def _words_show_it(edit: Edit, place: Place) -> bool:
     spot = place.spot
+    if spot.share_of_words_known < KNOWN_LANGUAGE and edit.change_odds < _PLAIN:
+        # Unknown words lean one way or the other by chance.
+        return False
     if spot.is_within_content:
         is_written = spot.is_paragraph or spot.is_item or _is_lead(spot)
         # In a paragraph, a list or the lead, only a counter or a clock does.

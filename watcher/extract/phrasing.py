@@ -17,7 +17,7 @@ NOTICE_WEIGHTS = Path(__file__).with_name("notices.bin")
 # Weights are stored as whole multiples of this.
 STEP = 1 / 8
 # A text with a lower `share_known` is in a language that the models have not learned.
-KNOWN_LANGUAGE = 0.6
+KNOWN_LANGUAGE = 0.5
 # Stands before the figure that is asked about.
 MARK = "\0"
 FIGURE = re.compile(r"\d+(?:[.,:/-]\d+)*")

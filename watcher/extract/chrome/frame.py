@@ -33,7 +33,7 @@ _STATISTICS = any_of(
 def remove_frame(layout: Layout) -> None:
     for rule in (explained_menu, _above_the_menu, _below_the_footer, _promotions, _widgets):
         for found, reason in rule(layout):
-            drop_lines([line for line in found if not layout.is_safe(line)], reason, layout.outline)
+            drop_lines(list(filter(layout.may_drop, found)), reason, layout.outline)
 
 
 def _above_the_menu(layout: Layout) -> Iterator[Finding]:

@@ -4,7 +4,9 @@ import re
 
 from turbohtml import Element, Text
 
+from watcher.extract.chrome.blocks import blocks_with_words
 from watcher.extract.chrome.news import NOTICES
+from watcher.extract.chrome.notices import holds_a_plain_notice
 from watcher.extract.chrome.outline import FIELDS, element_before, length
 from watcher.extract.chrome.phrases import PRICE
 from watcher.extract.values import LeftOut
@@ -32,16 +34,21 @@ def remove_unseen(body: Element) -> list[LeftOut]:
     # Some sites put their whole text in <noscript>.
     unseen = [each for each in body.select(f"noscript, {_ANNOUNCERS}") if length(each) < 400]
     for element in filter(_is_hidden, body.select(_MAYBE_HIDDEN)):
-        if _is_hidden_for_good(element):
+        words = element.select_one("p") if element.matches(NOTICES) else None
+        if _is_hidden_for_good(element) and not (words := _notice_in(element)):
             unseen.append(element)
-        elif element.matches(NOTICES) and (words := element.select_one("p")) and words.text.strip():
+        elif words and words.text.strip():
             # Some sites keep their closure notice ready, and only show it.
-            words.append(Text(" (hidden)"))
+            words.remove("button").append(Text(" (hidden)"))
     left_out = []
     for each in unseen:
         left_out.append(LeftOut("hidden", each.text))
         each.clear()
     return left_out
+
+
+def _notice_in(element: Element) -> Element | None:
+    return next(filter(holds_a_plain_notice, blocks_with_words(element)), None) if element.text.strip() else None
 
 
 def _is_hidden(element: Element) -> bool:

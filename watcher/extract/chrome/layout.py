@@ -100,11 +100,15 @@ class Layout:
     def reads_like_a_notice(self, line: Line) -> bool:
         return reads_like_a_notice(line, is_above=line in self._lines_above)
 
+    def may_drop(self, line: Line) -> bool:
+        """Words take long to weigh, so this is for a line that is about to go."""
+        return not (self.is_safe(line) or self.reads_like_a_notice(line))
+
     def is_safe(self, line: Line) -> bool:
         """What is kept however much it stands like chrome."""
         if self.is_data_or_notice(line) or (line.links and line.links_files):
             return True
-        if line in self._title_and_date or self.reads_like_a_notice(line):
+        if line in self._title_and_date:
             return True
         is_label = line.size < 40 and bool(phrases.AVAILABILITY.search(line.text))
         return is_label or (line.size < 100 and line.has_digits and phrases.is_revision_line(line.text))

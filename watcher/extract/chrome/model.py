@@ -27,7 +27,7 @@ def remove_by_layout(layout: Layout) -> None:
         if _is_footer(measures):
             found = [line for line in lines if not _stays_in_a_footer(line, layout)]
         else:
-            unsafe = [line for line in lines if not (layout.is_safe(line) or line in layout.own_lists)]
+            unsafe = [line for line in lines if layout.may_drop(line) and line not in layout.own_lists]
             found = without_statements(unsafe, measures)
         drop_lines(found, _REASON, layout.outline)
         if box.blocks and len(found) == len(lines):

@@ -6,10 +6,10 @@ from itertools import islice
 from turbohtml import Element
 
 from watcher.extract.chrome import phrases
+from watcher.extract.chrome.blocks import blocks_with_words
 from watcher.extract.chrome.lines import Line
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.outline import Outline, element_after, element_before, length, prose, text_of
-from watcher.extract.html import BLOCKS
 from watcher.extract.phrasing import KNOWN_LANGUAGE, furniture_odds, notice_odds, share_known
 
 _MAY_HOLD_ONE = frozenset(
@@ -18,28 +18,30 @@ _MAY_HOLD_ONE = frozenset(
 # The log odds that a line needs, by its words, since a short label may be taken for anything.
 _ODDS_OF_A_LABEL = {2: 3, 3: 2, 4: 1}
 _ODDS_OF_A_SENTENCE = -1
-# For a link, which may be a teaser, and in a footer, which is full of small print.
-_IN_DOUBT = 1
-_LONGEST = 300
-_MOST_BLOCKS, _DEPTH_OF_A_CARD = 40, 3
-_BLOCKS = ", ".join([*BLOCKS, "label"])
-_WITH_WORDS = "descendant-or-self::*[text()[string-length(normalize-space()) > 5]]"
-_UNLINKED = f"{_WITH_WORDS}[not(ancestor-or-self::*[self::a or self::button or self::nav or self::select])]"
+# How much more: for a link, which may be a teaser, and for what is hidden or brings more text with it.
+_IN_DOUBT, _PLAIN = 1, 2
+_MORE_IN_A_PART = {Part.MENU: _IN_DOUBT, Part.FOOTER: _PLAIN}
+_LONGEST, _OPENING, _LONGEST_CARD = 1000, 300, 600
+_MOST_LINKS, _DEPTH_OF_A_CARD = 40, 3
+_TICKER_LINK = ":is(marquee, [class*=marquee i], [class*=ticker i]) a[href]"
 _UNLISTED_LINK = "a[href]:not(nav *, li *)"
 # Chinese, Japanese and Thai have no spaces, and about one word to three or five signs.
 _WORD = re.compile(r"[\u3040-\u9fff]{1,3}|[\u0e00-\u0e7f]{1,5}|\w[^\s\u3040-\u9fff]*")
 
 
 def notices_in(element: Element, part: Part, outline: Outline) -> set[Element]:
-    """Blocks, and above the page links too. Anywhere else, a link that reads like a notice is a teaser."""
-    if part not in _MAY_HOLD_ONE or element.tag == "nav":
+    """The blocks and links of a part of the chrome that are notices. A pop-up that has one is all about it."""
+    if part not in _MAY_HOLD_ONE:
         return set()
-    notices = {block for block in blocks_with_words(element) if _holds_a_notice(block, part)}
-    links = [element] if element.matches(_UNLISTED_LINK) else element.select(_UNLISTED_LINK)
-    if part is Part.HEADER or len(links) <= 2:
-        links = list(filter(_is_a_linked_notice, links[:_MOST_BLOCKS]))
-        notices.update(links if links and (part is Part.HEADER or _is_above_the_page(element, outline)) else ())
-    return notices
+    blocks = blocks_with_words(element)
+    more_odds = _MORE_IN_A_PART.get(part, 0)
+    if part is Part.DIALOG and length(element) <= _LONGEST and any(map(holds_a_plain_notice, blocks)):
+        return {block for block in blocks if block.tag != "label"}
+    return {block for block in blocks if _holds_a_notice(block, more_odds)} | _linked_notices_in(element, part, outline)
+
+
+def holds_a_plain_notice(block: Element) -> bool:
+    return _holds_a_notice(block, _PLAIN)
 
 
 def reads_like_a_notice(line: Line, *, is_above: bool) -> bool:
@@ -54,48 +56,43 @@ def message_of(line: Line) -> str:
     return _without_last_link(line.text, line.links)
 
 
-def blocks_with_words(element: Element) -> set[Element]:
-    """The boxes of its lines that have unlinked words."""
-    holders = element.xpath(_UNLINKED)
-    assert isinstance(holders, list)
-    return {_box_of_line(each, element) for each in holders[:_MOST_BLOCKS] if isinstance(each, Element)}
-
-
-def _box_of_line(holder: Element, element: Element) -> Element:
-    while holder != element and holder.tag not in BLOCKS and holder.tag != "label":
-        parent = holder.parent
-        if not isinstance(parent, Element) or parent.select_one(_BLOCKS):
-            break
-        holder = parent
-    return holder
-
-
 def _is_a_notice(text: str, more_odds: float = 0) -> bool:
-    if len(text) > _LONGEST or (words := _count_words(text)) < min(_ODDS_OF_A_LABEL):
+    text = text[:_OPENING] if len(text) <= _LONGEST else ""
+    if (words := _count_words(text)) < min(_ODDS_OF_A_LABEL):
         return False
     if notice_odds(text) <= _ODDS_OF_A_LABEL.get(words, _ODDS_OF_A_SENTENCE) + more_odds:
         return False
     sells = phrases.PROMOTION.search(text) and not phrases.WARNING.search(text)
-    return not sells and furniture_odds(text) < 0 and share_known(text) >= KNOWN_LANGUAGE
+    return not sells and furniture_odds(text) < 0 and share_known(text) > KNOWN_LANGUAGE
 
 
-def _holds_a_notice(block: Element, part: Part) -> bool:
+def _holds_a_notice(block: Element, more_odds: float) -> bool:
     if block.tag == "label" or length(block) > _LONGEST or block.closest("li:has(a)"):
         return False
     controls = block.select("a, button")
     message = _without_last_link(text_of(block), controls)
-    more_odds = _IN_DOUBT if part is Part.FOOTER else 0
     return len(controls) <= 2 and _is_a_notice(message, more_odds) and not _is_in_a_card(block)
 
 
-def _is_a_linked_notice(link: Element) -> bool:
-    """One plain line by itself, unlike the cards of a large menu."""
-    stands_alone = len(list(link.stripped_strings)) == 1 and link.parent and length(link.parent) == length(link)
-    return bool(stands_alone) and _is_a_notice(text_of(link), _IN_DOUBT)
+def _linked_notices_in(element: Element, part: Part, outline: Outline) -> set[Element]:
+    """Only in a bar or a ticker. Anywhere else, a link that reads like a notice is a teaser."""
+    unlisted = [element] if element.matches(_UNLISTED_LINK) else element.select(_UNLISTED_LINK)
+    alone = filter(_stands_alone, unlisted[:_MOST_LINKS] if part is Part.HEADER or len(unlisted) <= 2 else [])
+    links = [*alone, *element.select(_TICKER_LINK)[:_MOST_LINKS]]
+    notices = {link for link in links if _is_a_notice(text_of(link), _IN_DOUBT)}
+    return notices if notices and (part is Part.HEADER or _is_at_an_edge(element, part, outline)) else set()
 
 
-def _is_above_the_page(element: Element, outline: Outline) -> bool:
-    return outline.is_above_the_text(element) and outline.spine.isdisjoint(outline.nodes_before(element))
+def _stands_alone(link: Element) -> bool:
+    """One plain line, unlike the cards of a large menu."""
+    return len(list(link.stripped_strings)) == 1 and link.parent is not None and length(link.parent) == length(link)
+
+
+def _is_at_an_edge(element: Element, part: Part, outline: Outline) -> bool:
+    """A bar that is pinned to the screen often comes last in the source."""
+    if outline.spine.isdisjoint(outline.nodes_before(element)):
+        return outline.is_above_the_text(element)
+    return part not in (Part.FOOTER, Part.SIDEBAR, Part.MENU) and not outline.prose_after(element, 1)
 
 
 def _is_in_a_card(block: Element) -> bool:
@@ -105,7 +102,7 @@ def _is_in_a_card(block: Element) -> bool:
 
 
 def _is_a_card(box: Element) -> bool:
-    if not 0 < prose(box) <= length(box) < 2 * _LONGEST:
+    if not 0 < prose(box) <= length(box) < _LONGEST_CARD:
         return False
     label = next(filter(None, map(text_of, box.select("a[href]"))), None)
     return label is not None and text_of(box).startswith(label)

@@ -7,9 +7,10 @@ from statistics import fmean
 from turbohtml import Element
 
 from watcher.extract.chrome import phrases
+from watcher.extract.chrome.blocks import blocks_with_words
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import VERSION, heads_own_list
-from watcher.extract.chrome.notices import blocks_with_words, notices_in
+from watcher.extract.chrome.notices import notices_in
 from watcher.extract.chrome.outline import HEADINGS, Outline, element_before, length, prose, text_of
 from watcher.extract.links import leads_to_file
 from watcher.extract.phrasing import furniture_odds
@@ -86,7 +87,12 @@ def _heading_of(widget: Element) -> Element | None:
 
 def _tells(block: Element, element: Element, part: Part) -> bool:
     size = length(block)
-    if size > _LONGEST_LINE or prose(block) < size * _UNLINKED_SHARE or not _is_statement(text_of(block), part):
+    if (
+        block.closest("nav")
+        or size > _LONGEST_LINE
+        or prose(block) < size * _UNLINKED_SHARE
+        or not _is_statement(text_of(block), part)
+    ):
         return False
     return block == element or not _explains_a_link(block, element)
 
