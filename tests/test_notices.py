@@ -87,6 +87,10 @@ def test_a_notice_may_be_anywhere(bar):
     assert is_change(*page(PAGES[0], bar))
 
 
+def test_a_rate_above_an_unnamed_menu_is_a_change():
+    assert is_change(*page(PAGES[3], "<ul><li>Policy rate «4.25¦4.50»%<li>Inflation target 3%</ul>"))
+
+
 def test_small_print_and_teasers_are_no_notices():
     small_print = "<p>Ferries Ltd is registered in Scotland. All prices include VAT.</p>"
     teaser = "<div><a href=/{0}>From our blog</a><p>The {0} pier is closed until further notice.</p></div>"

@@ -52,10 +52,10 @@ def _is_a_headline(spot: Spot) -> bool:
 
 def _is_an_announcement(edit: Edit, spot: Spot) -> bool:
     """Most bars and pop-ups are promotions, so the trees take the rare warning for one too."""
-    if spot.reads_like_a_notice and spot.message_no_notice_odds < 0 and not edit.only_a_moment:
-        may_be_a_teaser = edit.change_has_links and not edit.replaces_nothing
-        if spot.is_above_content or not (spot.is_within_content or may_be_a_teaser):
-            return True
+    is_a_notice = spot.reads_like_a_notice and spot.message_no_notice_odds < 0 and not edit.only_a_moment
+    may_be_a_teaser = edit.change_has_links and not (edit.replaces_nothing or spot.is_above_content)
+    if is_a_notice and not may_be_a_teaser:
+        return True
     if spot.message_no_notice_odds > _CLEAR and not (edit.only_figures or edit.only_a_moment):
         return False
     limit = _PLAIN_DATE if edit.only_a_moment else _PLAIN_STATEMENT if edit.is_promotion else -_CLEAR
@@ -166,10 +166,20 @@ def _is_apart(edit: Edit, spot: Spot) -> bool:
     if not spot.is_within_content:
         return True
     is_a_button = spot.is_offer and edit.line_size < _LONGEST_LABEL and not edit.is_promotion
-    # Furniture is swapped whole, and a text is edited.
-    is_edited = edit.line_size > _A_SENTENCE and edit.share_changed < 1 - _MOSTLY and not edit.is_promotion
-    is_own = is_a_button or is_edited or _is_lead(spot) or spot.share_alike > _SHARE_OF_A_TEXT
+    is_own = (
+        is_a_button
+        or (_is_edited(edit) and not edit.is_promotion)
+        or _is_lead(spot)
+        or spot.share_alike > _SHARE_OF_A_TEXT
+    )
     return spot.page_has_chrome and spot.depth > 1 and not is_own
+
+
+def _is_edited(edit: Edit) -> bool:
+    """Furniture is swapped whole, and a text is edited, as when a name changes beside its office."""
+    if edit.lines_changed == 1 and not (edit.only_figures or edit.change_has_links):
+        return edit.share_changed < _MOSTLY
+    return edit.line_size > _A_SENTENCE and edit.share_changed < 1 - _MOSTLY
 
 
 def _is_lead(spot: Spot) -> bool:

@@ -11,6 +11,7 @@ from watcher.extract.chrome.menus import explained_menu
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import FIGURE, VERSION
 from watcher.extract.chrome.outline import ENOUGH_TEXT
+from watcher.extract.chrome.told import is_statement
 from watcher.extract.phrasing import furniture_odds
 from watcher.extract.wordlists import any_of
 
@@ -45,8 +46,12 @@ def _above_the_menu(layout: Layout) -> Iterator[Finding]:
         if size >= _MENU_SIZE:
             # What follows the page's title is about the page.
             scraps = _scraps(layout.lines[: at if layout.title is None else min(at, layout.title)])
-            yield [each for each in scraps if _tells_the_time(each.text) or each.size <= _SCRAP_ABOVE], Part.HEADER
+            yield [each for each in scraps if _tells_the_time(each.text) or _is_a_few_words(each)], Part.HEADER
             return
+
+
+def _is_a_few_words(line: Line) -> bool:
+    return line.size <= _SCRAP_ABOVE and (bool(line.links) or not is_statement(line.text, Part.HEADER))
 
 
 def _tells_the_time(text: str) -> bool:

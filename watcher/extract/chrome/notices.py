@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from turbohtml import Element
+from turbohtml import Element, Node
 
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.blocks import blocks_with_words
@@ -21,8 +21,8 @@ _ODDS_OF_A_SENTENCE = -1
 # How much more: for a link, which may be a teaser, and for what is hidden or brings more text with it.
 _IN_DOUBT, _PLAIN = 1, 2
 _MORE_IN_A_PART = {Part.MENU: _IN_DOUBT, Part.FOOTER: _PLAIN}
-_LONGEST, _OPENING, _LONGEST_CARD = 1000, 300, 600
-_MOST_LINKS, _DEPTH_OF_A_CARD = 40, 3
+_LONGEST, _OPENING = 1000, 300
+_MOST_LINKS, _DEPTH_OF_A_CARD, _STRINGS_OF_A_CARD = 40, 3, 8
 _TICKER_LINK = ":is(marquee, [class*=marquee i], [class*=ticker i]) a[href]"
 _UNLISTED_LINK = "a[href]:not(nav *, li *)"
 # Chinese, Japanese and Thai have no spaces, and about one word to three or five signs.
@@ -85,7 +85,7 @@ def _linked_notices_in(element: Element, part: Part, outline: Outline) -> set[El
 
 def _stands_alone(link: Element) -> bool:
     """One plain line, unlike the cards of a large menu."""
-    return len(list(link.stripped_strings)) == 1 and link.parent is not None and length(link.parent) == length(link)
+    return link.parent is not None and _has_few_strings(link.parent, 1)
 
 
 def _is_at_an_edge(element: Element, part: Part, outline: Outline) -> bool:
@@ -102,10 +102,15 @@ def _is_in_a_card(block: Element) -> bool:
 
 
 def _is_a_card(box: Element) -> bool:
-    if not 0 < prose(box) <= length(box) < _LONGEST_CARD:
+    if not (_has_few_strings(box, _STRINGS_OF_A_CARD) and prose(box)):
         return False
     label = next(filter(None, map(text_of, box.select("a[href]"))), None)
     return label is not None and text_of(box).startswith(label)
+
+
+def _has_few_strings(box: Node, most: int) -> bool:
+    """Without reading all of a box that may be the whole page."""
+    return len(list(islice(box.stripped_strings, most + 1))) <= most
 
 
 def _without_last_link(text: str, links: list[Element]) -> str:

@@ -91,13 +91,13 @@ def _tells(block: Element, element: Element, part: Part) -> bool:
         block.closest("nav")
         or size > _LONGEST_LINE
         or prose(block) < size * _UNLINKED_SHARE
-        or not _is_statement(text_of(block), part)
+        or not is_statement(text_of(block), part)
     ):
         return False
     return block == element or not _explains_a_link(block, element)
 
 
-def _is_statement(text: str, part: Part) -> bool:
+def is_statement(text: str, part: Part) -> bool:
     is_pointed = bool(phrases.WARNING.search(text)) or any(map(str.isdecimal, text))
     if furniture_odds(text) >= _LIMITS[part][is_pointed]:
         return False
