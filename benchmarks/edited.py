@@ -10,6 +10,8 @@ from pathlib import Path
 import turbohtml
 from turbohtml import Element, Text
 
+from benchmarks.corpus import write_history
+
 # A line for each step: its page, label, why, and edits. Texts of the page are named by their numbers.
 STEPS = Path(__file__).with_name("edited.jsonl.xz")
 _UNSHOWN = "head, script, style, svg, noscript, template, iframe"
@@ -94,23 +96,20 @@ def _rewrite(item, words):
             holder.attrs[name] = f"{folder}{'//' if folder.endswith(':/') else '/'}other-{rest}"
 
 
-def write_history(labels_file, steps, folder):
-    page, captures = Page(labels_file.with_suffix(".html").read_bytes()), [{"file": "00.html"}]
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "00.html").write_bytes(page.html())
-    for number, step in enumerate(steps, 1):
+def captures_of(path, steps):
+    page = Page(path.read_bytes())
+    yield page.html(), {}
+    for step in steps:
         evidence = [getattr(page, name)(*arguments) for name, *arguments in step["edits"]]
-        capture = {"file": f"{number:02}.html", "label": step["label"], "why": step["why"]}
-        captures.append(capture | (evidence[0] if step["label"] == "changed" else {}))
-        (folder / capture["file"]).write_bytes(page.html())
-    series = {"url": json.loads(labels_file.read_text())["url"], "captures": captures}
-    (folder / "series.json").write_text(json.dumps(series))
+        labels = {"label": step["label"], "why": step["why"]}
+        yield page.html(), labels | (evidence[0] if step["label"] == "changed" else {})
 
 
 def write_histories(pages, folder):
     steps = map(json.loads, lzma.decompress(STEPS.read_bytes()).splitlines())
     for name, group in groupby(steps, lambda step: step["page"]):
-        write_history(pages / f"{name}.json", group, folder / name)
+        url = json.loads((pages / f"{name}.json").read_text())["url"]
+        write_history(folder / name, url, list(captures_of(pages / f"{name}.html", group)))
 
 
 if __name__ == "__main__":
