@@ -148,6 +148,19 @@ def test_a_paragraph_of_the_text_counts_however_it_reads():
         assert is_change(*versions(site(text="<p>".join(paragraphs))))
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Do not reply to us, and do «¦not »share this page with your friends.",
+        "Click «Save and then click Cancel¦Cancel and then click Save» to continue.",
+        "«Ann follows Bob¦Bob follows Ann» on all of our social channels.",
+    ],
+)
+def test_a_sentence_that_only_repeats_or_moves_its_own_words_is_edited(sentence):
+    box = f"<div><div><div><span>{sentence}</span></div></div></div>"
+    assert is_change(*versions(f"<nav><ul>{LINKS}</ul></nav><main><h1>Ferries</h1>{LONG_TEXT}{box}</main>"))
+
+
 def test_through_the_command(archive, web):
     old, new = versions(site(box=FURNITURE[1]))
     archive.configure(web.watch("a", old))

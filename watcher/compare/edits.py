@@ -63,10 +63,10 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
         line_odds=furniture_odds(text),
         no_notice_odds=-notice_odds(text),
         change_no_notice_odds=-max(map(notice_odds, near)),
-        edit_odds=min(map(furniture_odds, marked or [own_words])),
+        edit_odds=min(map(furniture_odds, marked or [own_words or text])),
         change_odds=fmean(map(furniture_odds, near)),
         only_figures=bool(figures),
-        only_a_moment=bool(others) and _is_a_moment(text, own_words),
+        only_a_moment=bool(others) and _is_a_moment(text, own_words or text),
         only_a_target=text in other_texts,
         is_round=bool(figures) and all(_is_set(text[figure.start() :]) for figure in figures),
         is_promotion=all(phrases.PROMOTION.search(" ".join(side)) for side in (lines, others) if side),
@@ -105,5 +105,6 @@ def _is_a_moment(text: str, own_words: str) -> bool:
 
 
 def _own_words(text: str, others: list[str]) -> str:
+    """Empty if an edit only drops, moves or repeats words."""
     shared = {word for other in others for word in other.split()}
-    return " ".join(word for word in text.split() if word not in shared) or text
+    return " ".join(word for word in text.split() if word not in shared)
