@@ -124,6 +124,13 @@ def test_noise_elsewhere_lends_a_change_no_cover():
         assert is_change(*versions(site(strip=FURNITURE[1] + FURNITURE[2], box=part)))
 
 
+@pytest.mark.parametrize(("pets", "expected"), [("Dogs", False), ("«Dogs¦Cats»", True)])
+def test_furniture_may_change_while_text_shifts_out_of_the_chrome(pets, expected):
+    shifted = f"«<form><input>¦<div>»<p>{pets} travel free, and need no ticket of their own.</p>«</form>¦</div>»"
+    old, new = versions(site("«¦<p>Get our free app for your phone!</p>»", text=TEXT + shifted))
+    assert is_change(old, new) == is_change(new, old) == expected
+
+
 def test_furniture_may_change_its_picture_and_its_link():
     assert not is_change(*versions(site(box=f"<img src=/«phone¦radio».png alt=«Phone¦Radio»>{FURNITURE[1]}")))
     assert not is_change(*versions(site(box="<p>Please <a href=/«a¦b»>take our survey</a> about this website!</p>")))

@@ -13,13 +13,13 @@ from watcher.compare.furniture import is_furniture, only_furniture
 from watcher.compare.opening import with_old_opening_badge
 from watcher.compare.pictures import without_standing_pictures
 from watcher.compare.today import with_old_today
-from watcher.compare.verdict import same_but_for_scope, same_content, same_letters, words_gone
+from watcher.compare.verdict import lines_of_one_only, same_content, same_letters, shifted_lines, without, word_pairs
 from watcher.compare.zones import in_old_time_zone
 from watcher.config.model import Watch
 from watcher.extract.chrome.places import Places
 from watcher.extract.read import Reader
 
-_MOST_JUDGED = 2000
+_MOST_JUDGED, _MOST_SOUGHT = 2000, 100
 
 
 def is_noise(
@@ -47,9 +47,18 @@ def is_noise(
     def earlier() -> Reader | None:
         return reader if (reader := old()) and reader.leaves_chrome_out else None
 
-    if _markup_explains(old_text, new_text, earlier, new):
-        return True
-    return only_furniture(old_text, new_text, lambda: _places(earlier()), lambda: _places(new), fetches)
+    def is_on_both_pages(name: str) -> bool:
+        return new.mentions(name) and bool((reader := earlier()) and reader.mentions(name))
+
+    texts = without_standing_pictures(old_text, new_text, is_on_both_pages)
+    if same_letters(*texts):
+        if same_content(*texts) or _cards_are_shuffled(earlier(), new):
+            return True
+    elif shifted := _shifted(*texts, earlier, new):
+        texts = without(shifted, texts[0]), without(shifted, texts[1])
+        if same_content(*texts):
+            return True
+    return only_furniture(*texts, lambda: _places(earlier()), lambda: _places(new), fetches)
 
 
 def furniture_in(text: str, reader: Reader) -> list[str]:
@@ -70,20 +79,17 @@ def _every_difference_counts(watch: Watch, text: str, reader: Reader) -> bool:
     return is_data or is_picked or watch.content == "source"
 
 
-def _markup_explains(old_text: str, new_text: str, earlier: Callable[[], Reader | None], new: Reader) -> bool:
-    def is_on_both_pages(name: str) -> bool:
-        return new.mentions(name) and bool((reader := earlier()) and reader.mentions(name))
+def _cards_are_shuffled(old: Reader | None, new: Reader) -> bool:
+    in_order = old.text_with_cards_sorted() if old else ""
+    return bool(in_order) and same_content(in_order, new.text_with_cards_sorted())
 
-    texts = without_standing_pictures(old_text, new_text, is_on_both_pages)
-    if texts != (old_text, new_text) and same_content(*texts):
-        return True
-    old_text, new_text = texts
-    if same_letters(old_text, new_text) and (reader := earlier()):
-        in_order = reader.text_with_cards_sorted()
-        return bool(in_order) and same_content(in_order, new.text_with_cards_sorted())
-    # A change of markup may move text that has not changed between content and chrome.
-    if not (new.may_hold(words_gone(old_text, new_text)) and (reader := earlier())):
-        return False
-    if not reader.may_hold(words_gone(new_text, old_text)):
-        return False
-    return same_but_for_scope(old_text, new_text, reader.text_with_chrome(), new.text_with_chrome())
+
+def _shifted(old_text: str, new_text: str, earlier: Callable[[], Reader | None], new: Reader) -> set[str]:
+    """A change of markup, such as a new banner, may move text that has not changed between content and chrome."""
+    gone, added = (list(filter(None, lines)) for lines in lines_of_one_only(old_text, new_text))
+    may_have_left = new.may_hold_any(map(word_pairs, gone[:_MOST_SOUGHT]))
+    if not ((may_have_left or len(added) > len(gone)) and (old := earlier())):
+        return set()
+    if not (may_have_left or old.may_hold_any(map(word_pairs, added[:_MOST_SOUGHT]))):
+        return set()
+    return shifted_lines(old_text, new_text, old.text_with_chrome(), new.text_with_chrome())

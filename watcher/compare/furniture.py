@@ -12,7 +12,7 @@ from watcher.compare.fetches import Fetches
 from watcher.compare.guards import odds_needed
 from watcher.compare.hunks import Hunk, relinked, reworded
 from watcher.compare.today import moves_a_date
-from watcher.compare.verdict import same_but_for
+from watcher.compare.verdict import same_content, without
 from watcher.extract.chrome.places import Places
 from watcher.extract.chrome.surroundings import Around, Place, Spot
 from watcher.extract.trees import log_odds
@@ -34,7 +34,7 @@ def only_furniture(old: str, new: str, old_places: PlacesOfPage, new_places: Pla
         if not all(is_furniture(*each) for each in lines_in(hunks, old_places, new_places)):
             return False
         found.update(*chain(*hunks))
-        if hunks and same_but_for(found, old, new):
+        if hunks and same_content(without(found, old), without(found, new)):
             return True
     return False
 

@@ -34,27 +34,21 @@ def same_letters(old: str, new: str) -> bool:
     return Counter(gone.replace(" ", "")) == Counter(added.replace(" ", ""))
 
 
-def words_gone(old: str, new: str) -> set[str]:
-    """The pairs of words in the old text that the lines in their place lack."""
-    was, now = (
-        set(_WORD_AND_NEXT.findall(_TARGET.sub("\n", _PICTURE.sub("\n", "\n".join(lines)))))
-        for lines in lines_of_one_only(old, new)
-    )
-    return was - now
+def word_pairs(line: str) -> set[str]:
+    return set(_WORD_AND_NEXT.findall(_TARGET.sub("\n", _PICTURE.sub("\n", line))))
 
 
-def same_but_for_scope(old: str, new: str, old_page: str, new_page: str) -> bool:
-    """True if the lines that differ are on both whole pages, so that only our choice of content has shifted."""
+def shifted_lines(old: str, new: str, old_page: str, new_page: str) -> set[str]:
+    """The lines that differ although both whole pages have them, so that only our choice of content has shifted."""
     on_page = {unmarked(line) for page in (old_page, new_page) for line in page.split("\n")}
     changed_on_page = words_that_differ(*lines_of_one_only(old_page, new_page))
     gone, added = lines_of_one_only(old, new)
-    shifted = words_that_differ(gone, added) - changed_on_page
-    lines = {line for line in gone + added if reduced(line).words in shifted and unmarked(line) in on_page}
-    return bool(lines and old_page and new_page) and same_but_for(lines, old, new)
+    shifted = words_that_differ(gone, added) - changed_on_page if old_page and new_page else set()
+    return {line for line in gone + added if reduced(line).words in shifted and unmarked(line) in on_page}
 
 
-def same_but_for(lines: set[str], old: str, new: str) -> bool:
-    return same_content(*("\n".join(line for line in text.split("\n") if line not in lines) for text in (old, new)))
+def without(lines: set[str], text: str) -> str:
+    return "\n".join(line for line in text.split("\n") if line not in lines)
 
 
 def _gains_a_link(before: list[Line], after: list[Line]) -> bool:

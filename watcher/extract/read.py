@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from importlib import import_module
 from zlib import crc32
@@ -102,10 +102,10 @@ class Reader:
     def leaves_chrome_out(self) -> bool:
         return self._is_page and not self.watch.select and self.watch.content in ("auto", "article")
 
-    def may_hold(self, words: set[str]) -> bool:
-        """Cheap, for a page that leaves chrome out: whether all these words are anywhere on it."""
-        text = self._page.unspaced_text() if words else ""
-        return all(each.replace(" ", "") in text for each in words)
+    def may_hold_any(self, lines: Iterable[set[str]]) -> bool:
+        """Cheap, for a page that leaves chrome out: whether all the words of one of these are anywhere on it."""
+        text = self._page.unspaced_text()
+        return any(all(each.replace(" ", "") in text for each in words) for words in lines)
 
     def text_with_chrome(self) -> str:
         """For a page that leaves chrome out: the text before that is done."""
