@@ -77,6 +77,20 @@ def test_menus_with_nothing_between_them_stand_in():
     assert not stands_in(TERMS, f"<title>Harbour Trust</title>{MENU}<h1>No terms apply</h1><footer>© 2027</footer>")
 
 
+def test_a_frame_stands_in_unless_it_shows_a_file():
+    assert stands_in(TERMS, "<iframe src=/guard?id=7>Request failed.</iframe>")
+    assert not stands_in(TERMS, "<iframe src=/terms.pdf></iframe>")
+    assert not stands_in("<iframe src=/may></iframe>", "<iframe src=/june></iframe>")
+
+
+def test_a_heading_stands_in_for_a_long_text_but_not_for_a_list():
+    items = (f"<li><a href=/{number}>{clause}</a>" for number, clause in enumerate(CLAUSES * 4))
+    prose, listed = page("<h1>Terms</h1>", *CLAUSES * 4), page("<h1>Terms</h1>", f"<ul>{''.join(items)}</ul>")
+    assert stands_in(prose, page("<h1>Terms</h1>"))
+    assert not stands_in(prose, page("<h1>These terms are withdrawn</h1>"))
+    assert not stands_in(listed, page("<h1>Terms</h1>"))
+
+
 def test_an_edit_to_a_short_page_about_bots_does_not():
     assert not stands_in("<p>The robot fair is on 3 May.", "<p>The robot fair is on 4 May.")
 

@@ -30,7 +30,7 @@ _TURNS_AWAY = any_of(
     | browser (?:is )?(?:not supported|out of date) | session (?:has )?(?:timed out|expired)
     | sitzung (?:ist )?abgelaufen | session a expiré | sesión (?:ha )?(?:expirado|caducado) | invalid token
     | (?:invalid|valid)[ _](?:api |access.)+key | calls per (?:sec|minute) | automated (?:tool|requests|traffic|queries)
-    | users ahead of you | (?:vpn|proxy) or (?:proxy|vpn)
+    | (?:unusual|suspicious) traffic | users ahead of you | (?:vpn|proxy) or (?:proxy|vpn)
     | (?:we and our|wir und unsere|wij en onze|nous et nos)\W[\d ]*part
     | (?:acesso|acceso|accès|zugriff) (?:bloque|bloqué|negado|denegado|refusé|verweigert) | nel tuo paese
     """
@@ -46,11 +46,14 @@ _WORD = re.compile(r"\w{4,}")
 # The top-level names of JSON, and the root of XML.
 _OUTER_NAME = re.compile(r'^  "[^"\n]+":|^<[\w.-]+', re.MULTILINE)
 _LONGEST_NOTICE, _LONGEST_MESSAGE, _SHORTEST_DOCUMENT, _QUOTED = 1500, 200, 300, 120
+_LONG_PROSE = 3000
 _MOST_KEPT, _MOST_LEFT = 0.25, 0.6
 _ADVICE = 'This usually passes. If that is the page now, set content = "page".'
 
 
 def stand_in(old: str, old_title: str, new: Reading, *, is_private: bool = False) -> Unreadable | None:
+    if _is_only_its_heading(old, old_title, new.text):
+        return Unreadable("the page is empty but for its heading", _ADVICE)
     if len(new.text) > _LONGEST_NOTICE or not _is_replaced(old, new.text):
         return None
     words = " ".join(plain_text(line) for line in new.text.split("\n") if not line.startswith("```"))
@@ -60,8 +63,8 @@ def stand_in(old: str, old_title: str, new: Reading, *, is_private: bool = False
     if _is_a_passing_notice(said, old, old_title, new):
         quotation = "" if is_private else f" (“{one_line(words or said, _QUOTED)}”)"
         return Unreadable(f"the site answered with a notice instead{quotation}", _ADVICE)
-    if new.is_all_chrome and _has_shrunk(old, new.text) and not _IS_FOR_GOOD.search(said):
-        return Unreadable("the page is empty but for its menus", _ADVICE)
+    if new.empty_but_for and _has_shrunk(old, new.text) and not _IS_FOR_GOOD.search(said):
+        return Unreadable(f"the page is empty but for {new.empty_but_for}", _ADVICE)
     return None
 
 
@@ -77,6 +80,15 @@ def _is_a_passing_notice(said: str, old: str, old_title: str, new: Reading) -> b
         return True
     needed = _VERY_SURE if may_be_for_good else _SURE if is_own and not turns_away else _EVEN
     return has_shrunk and odds_of(said, WEIGHTS) > needed and share_known(said) >= KNOWN_LANGUAGE
+
+
+def _is_only_its_heading(old: str, old_title: str, new: str) -> bool:
+    """A list may run empty, but nobody withdraws a long text without a word."""
+    if not _HEADING.fullmatch(heading := new.strip()):
+        return False
+    lines = old.split("\n")
+    prose = sum(len(line) for line in lines if line[:1].isalpha() and line.endswith((".", "。")))
+    return prose >= _LONG_PROSE and (heading in lines or plain_text(heading) in old_title)
 
 
 def _has_shrunk(old: str, new: str) -> bool:

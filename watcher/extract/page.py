@@ -110,11 +110,12 @@ class Page:
         blocks = (self._article(tree, chrome) if watch.content == "article" else []) or _blocks(body, links)
         if may_be_a_shell:
             refuse_if_only_framed(blocks)
-        if is_all_chrome := bool(chrome and not blocks):
-            blocks, chrome = self.whole(), []
+        empty_but_for = "a frame" if len(blocks) == 1 and _is_only_a_frame(body, links) else ""
+        if chrome and not blocks:
+            blocks, chrome, empty_but_for = self.whole(), [], "its menus"
         if not blocks:
             raise Refusal("remove leaves nothing of the page" if watch.remove else "the page is empty")
-        return Draft(blocks, self._title, left_out + chrome, is_all_chrome)
+        return Draft(blocks, self._title, left_out + chrome, empty_but_for)
 
     def whole(self) -> list[str]:
         tree = self._fresh_tree()
@@ -166,6 +167,10 @@ class Page:
 def _blocks(body: Node, links: Links) -> list[str]:
     blocks = to_blocks([body], links)
     return blocks if sum(map(len, blocks)) >= _LITTLE_TEXT else to_blocks([body], links, bare_images=True)
+
+
+def _is_only_a_frame(body: Element, links: Links) -> bool:
+    return body.select_one("frame, iframe") is not None and not to_blocks([body], links)
 
 
 def _path(url: str) -> str:

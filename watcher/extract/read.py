@@ -90,7 +90,7 @@ class Reader:
             source=self._page.stored if self._is_page else content.body,
             source_type="text/html; charset=utf-8" if self._is_page else self.source.content_type,
             extension=content.extension,
-            is_all_chrome=draft.is_all_chrome,
+            empty_but_for=draft.empty_but_for,
             left_out=tuple(LeftOut(part.reason, one_line(part.text)) for part in parts if part.text.strip()),
         )
 

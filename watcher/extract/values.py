@@ -25,8 +25,8 @@ class Reading(Struct, frozen=True, kw_only=True):
     source: bytes
     source_type: str
     extension: str
-    # The page has nothing else, so its menus and footer are the text.
-    is_all_chrome: bool = False
+    # What the text is made of if the page has no content, such as "its menus".
+    empty_but_for: str = ""
     # Filled only when asked for.
     left_out: tuple[LeftOut, ...] = ()
 
@@ -52,4 +52,4 @@ class Draft(Struct, frozen=True):
     blocks: list[str]
     title: str = ""
     left_out: list[LeftOut] = []
-    is_all_chrome: bool = False
+    empty_but_for: str = ""
