@@ -31,7 +31,7 @@ def site(*, top="", menu="", side="", end="", foot="", after="", box="", seed=0)
     return f"""
         <body><div class=a1>{top}<div class=a2>{links(7, menu, seed)}</div></div>
         <div class=b1><div class=b2><h1>Sreevrf</h1>{text(8, seed)}{end}</div>
-        <div class=b3><div class=b4><h3>Yvaxf</h3>{links(8, side, seed + 9)}</div>{box}</div></div>
+        <div class=b3><div class=b4><h3>Dhvpx yvaxf</h3>{links(8, side, seed + 9)}</div>{box}</div></div>
         <div class=d1>{columns}<p>© 2026 Sreevrf</p></div>{after}</body>
     """
 

@@ -8,8 +8,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks import edited, planted
 from benchmarks.corpus import in_part
-from benchmarks.edited import write_histories
 
 MODELS = ["stand_ins", "phrasing", "notices", "layout", "furniture"]
 WRITTEN = Path(__file__).parents[1] / "benchmarks/written.tar.xz"
@@ -22,6 +22,7 @@ class Corpora(NamedTuple):
     histories: list[Path]
     written: list[Path]
     edited: list[Path]
+    planted: list[Path]
 
 
 def for_tuning(paths):
@@ -36,12 +37,14 @@ def main():
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, tarfile.open(WRITTEN) as archive:
         archive.extractall(folder, filter="data")
-        write_histories(arguments.pages, Path(folder, "edited"))
+        edited.write_histories(arguments.pages, Path(folder, "edited"))
+        planted.write_histories(arguments.pages, Path(folder, "planted"), "tuning")
         corpora = Corpora(
             for_tuning(arguments.pages.glob("*.json")),
             for_tuning(arguments.history.glob("*/series.json")),
             sorted(Path(folder).glob("written/tuning/*/series.json")),
             for_tuning(Path(folder).glob("edited/*/series.json")),
+            sorted(Path(folder).glob("planted/*/series.json")),
         )
         for name in MODELS[MODELS.index(arguments.first) :]:
             print(f"== {name}")

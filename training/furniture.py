@@ -2,7 +2,7 @@
 
 import json
 import random
-from itertools import chain, pairwise, product
+from itertools import chain, pairwise
 from multiprocessing import Pool
 
 import turbohtml
@@ -20,12 +20,14 @@ from watcher.extract.read import Reader
 from watcher.extract.values import Reading, Source
 
 # Beside a step of a history as it was captured.
-UNNAMED_WEIGHT, PAGE_LINE_WEIGHT = 0.3, 0.1
+UNNAMED_WEIGHT, PLANTED_WEIGHT, PAGE_LINE_WEIGHT = 0.3, 0.3, 0.1
 LINES_AT_EACH_END = 8
 
 
 def train(corpora):
-    histories = product(corpora.histories + corpora.written + corpora.edited, (False, True))
+    paths = corpora.histories + corpora.written + corpora.edited
+    histories = [(path, *form) for path in paths for form in ((1, False), (UNNAMED_WEIGHT, True))]
+    histories += [(path, PLANTED_WEIGHT, False) for path in corpora.planted]
     with Pool() as pool:
         examples = chain(
             *pool.starmap(examples_of_history, histories, 4), *pool.map(examples_of_page, corpora.pages, 8)
@@ -42,7 +44,7 @@ def train(corpora):
     trees.train(examples, MEASURES, WEIGHTS, 600, monotone_constraints=directions, **settings)
 
 
-def examples_of_history(path, unnamed):
+def examples_of_history(path, weight, unnamed):
     """With `unnamed`, the pages lose their telling tags and names, so that more of their chrome is left to judge."""
     series, readings, examples = json.loads(path.read_text()), [], []
     for capture in series["captures"]:
@@ -57,8 +59,8 @@ def examples_of_history(path, unnamed):
         found = [measures_of(*each) for each in lines_in(hunks, old.places, new.places)]
         # One line that always counts explains a real change, and the others may be noise.
         if label == "noise" or all(found):
-            weight = (UNNAMED_WEIGHT if unnamed else 1) / max(1, sum(map(len, found)))
-            examples += [(flat(*each), label == "noise", weight) for each in chain(*found)]
+            count = sum(map(len, found))
+            examples += [(flat(*each), label == "noise", weight / count) for each in chain(*found)]
     return examples
 
 

@@ -30,7 +30,7 @@ def train(corpora):
     with Pool() as pool:
         real = dict(chain(*pool.map(_unlinked_lines, corpora.pages, 8)))
     examples = written + [(text, False, weight) for text, weight in real.items()]
-    words.train(examples, NOTICE_WEIGHTS, slack=60, slots=1 << 21)
+    words.train(examples, NOTICE_WEIGHTS, slots=1 << 21)
 
 
 def _unlinked_lines(path):

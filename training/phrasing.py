@@ -26,7 +26,7 @@ REAL_STATEMENT, REAL_CHROME, CHROME_OF_MANY_SITES = 0.04, 0.05, 0.6
 
 
 def train(corpora):
-    words.train([*written_examples(), *real_examples(corpora.pages)], WEIGHTS, slack=30, slots=1 << 22)
+    words.train([*written_examples(), *real_examples(corpora.pages)], WEIGHTS, slots=1 << 22)
 
 
 def written_examples():

@@ -15,7 +15,7 @@ PASSAGES_OF_A_PAGE, MOST_WORDS = 30, 80
 def train(corpora):
     written = [(line, *KINDS[kind]) for kind, line in words.written_lines(*KINDS)]
     real = [(text, False, REAL_CONTENT) for path in corpora.pages for text in _passages(path)]
-    words.train(written + real, WEIGHTS, slack=60, slots=1 << 20)
+    words.train(written + real, WEIGHTS, slots=1 << 20)
 
 
 def _passages(path):

@@ -1,6 +1,7 @@
 """How a line that differs reads, for telling whether it is a site's furniture."""
 
 import re
+from collections import Counter
 from statistics import fmean
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from watcher.extract.phrasing import FIGURE, MARK, furniture_odds, notice_odds
 _LONGEST = 250
 _PICTURE = re.compile(r"(?<!\\)!\[(?:\\.|[^\]\\])*\]\([^)\s]*\)")
 _YEAR_OR_WAIT = re.compile(r"(?:19|20)\d\d(?![\d.,:/-]?\d)|\d+ ?(?:min|h|hours?)$")
+_TIME = re.compile(r"\d\d?:(\d\d(?::\d\d)?)")
+_QUARTERS = ("00", "15", "30", "45")
 _WORDS_OF_A_MOMENT = 4
 _MOMENT = re.compile(r"\d[:h]\d\d|\d月 ?\d|(?<!\d)\d\d?\.? [^\W\d]{3,9}\W*$")
 _CREDIT = re.compile(r"\b(?:powered|generated|created) (?:by|using) ", re.IGNORECASE)
@@ -36,7 +39,7 @@ class Edit(NamedTuple):
     only_figures: bool
     only_a_moment: bool
     only_a_target: bool
-    # Round numbers, years or waits, which are no counter's.
+    # Round numbers or times, years or waits, which are no counter's.
     is_round: bool
     is_promotion: bool
     has_words: bool
@@ -68,7 +71,7 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
         only_figures=bool(figures),
         only_a_moment=bool(others) and _is_a_moment(text, own_words or text),
         only_a_target=text in other_texts,
-        is_round=bool(figures) and all(_is_set(text[figure.start() :]) for figure in figures),
+        is_round=bool(figures) and all(_is_set(text[figure.start() :], near) for figure in figures),
         is_promotion=all(phrases.PROMOTION.search(" ".join(side)) for side in (lines, others) if side),
         has_words=any(map(str.isalpha, text)),
         is_sentence=text.endswith((".", "。")),
@@ -85,7 +88,10 @@ def text_of(line: str) -> str:
     return " ".join(plain_text(_PICTURE.sub(" ", line)).replace("|", " ").split())
 
 
-def _is_set(text: str) -> bool:
+def _is_set(text: str, near: list[str]) -> bool:
+    """For the figure that a text begins with. A clock shows a round time now and then, but hardly twice in a row."""
+    if _TIME.match(text):
+        return all(minutes in _QUARTERS for minutes in _TIME.findall(" ".join(near)))
     return is_round(text) or _YEAR_OR_WAIT.match(text) is not None
 
 
@@ -105,6 +111,5 @@ def _is_a_moment(text: str, own_words: str) -> bool:
 
 
 def _own_words(text: str, others: list[str]) -> str:
-    """Empty if an edit only drops, moves or repeats words."""
-    shared = {word for other in others for word in other.split()}
-    return " ".join(word for word in text.split() if word not in shared)
+    """Those that it has more often than the others. Empty if an edit only drops or moves words."""
+    return " ".join((Counter(text.split()) - Counter(" ".join(others).split())).elements())
