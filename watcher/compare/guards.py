@@ -21,8 +21,11 @@ def odds_needed(edit: Edit, place: Place) -> float | None:
     spot = place.spot
     if edit.only_a_target:
         return _EVEN if not spot.is_within_content and edit.line_odds > _UNMISTAKABLE else None
-    if _is_part_of_the_text(edit, place) or _is_a_headline(spot) or _is_an_announcement(edit, spot):
+    if _is_part_of_the_text(edit, place) or _is_a_headline(spot):
         return None
+    if _is_an_announcement(edit, spot):
+        is_plain = spot.message_no_notice_odds < -_PLAIN
+        return None if is_plain or edit.only_figures or _is_beyond_the_trees(spot) else _NEARLY_CERTAIN
     needed = _odds_for_its_kind(edit, place)
     limits = (_odds_against_its_kind(edit, spot) if needed is None else needed, _odds_of_a_pitch(edit, spot))
     return min((limit for limit in limits if limit is not None), default=None)
@@ -51,7 +54,7 @@ def _is_a_headline(spot: Spot) -> bool:
 
 
 def _is_an_announcement(edit: Edit, spot: Spot) -> bool:
-    """Most bars and pop-ups are promotions, so the trees take the rare warning for one too."""
+    """Most bars and pop-ups are promotions, so the trees are apt to take the rare warning for one too."""
     is_a_notice = spot.reads_like_a_notice and spot.message_no_notice_odds < 0 and not edit.only_a_moment
     may_be_a_teaser = edit.change_has_links and not (edit.replaces_nothing or spot.is_above_content)
     if is_a_notice and not may_be_a_teaser:
