@@ -5,7 +5,7 @@ from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
 import turbohtml
-from turbohtml import Document, Element, Html, Node
+from turbohtml import Document, Element, Html
 
 from watcher.config.model import Watch
 from watcher.extract import markdown, selectors
@@ -24,7 +24,7 @@ from watcher.extract.html import HEADING_LEVELS, to_blocks
 from watcher.extract.kinds import Content
 from watcher.extract.links import Links
 from watcher.extract.selection import selected_blocks
-from watcher.extract.signs import spell_out_signs
+from watcher.extract.signs import describe_exhibits, spell_out_signs
 from watcher.extract.streamed import place_streamed_parts
 from watcher.extract.values import Draft, LeftOut, Refusal
 
@@ -33,8 +33,8 @@ MAX_DEPTH = 10_000
 _PARSER_DEPTH = 512
 _CODE = "script, style"
 _COUNTS_SIBLINGS = re.compile(r"nth-|-child|[+~]|\*\[|node\(\)|script|style")
-# Below this many characters, a page's pictures and frames may be all that it has to say.
-_LITTLE_TEXT = 200
+# Below so many characters, a page's pictures and frames may be all that it has to say, or its main point.
+_LITTLE_TEXT, _SHORT_TEXT = 200, 1500
 
 
 class Page:
@@ -164,9 +164,12 @@ class Page:
                 element.extract()
 
 
-def _blocks(body: Node, links: Links) -> list[str]:
+def _blocks(body: Element, links: Links) -> list[str]:
     blocks = to_blocks([body], links)
-    return blocks if sum(map(len, blocks)) >= _LITTLE_TEXT else to_blocks([body], links, bare_images=True)
+    size = sum(map(len, blocks))
+    if size < _SHORT_TEXT and describe_exhibits(body):
+        blocks = to_blocks([body], links)
+    return blocks if size >= _LITTLE_TEXT else to_blocks([body], links, bare_images=True)
 
 
 def _is_only_a_frame(body: Element, links: Links) -> bool:

@@ -26,6 +26,11 @@ _TERSE_AGE = re.compile(r"\d+ ?(?:[smhdwy]|mo|min|hr|yr)")
 _BARE_AGE = re.compile(r"\d+ (?:min\.|(?:hour|day|week|month|year)s?)")
 _RUN_TOGETHER = re.compile(r"[a-z]{2}[A-Z\d]|\d\d[A-Z]|[a-z][.!?][A-Z]")
 _FILM = re.compile(r"[^?#]+/(?:embed|video)/[\w-]{6,}(?=$|[?#])")
+_SET_IN_THE_TEXT = ":is(p, figure) > *, :is(h1, h2, h3, h4) + *"
+_EXHIBITS = f"img:is({_SET_IN_THE_TEXT}), a:is({_SET_IN_THE_TEXT}) > img"
+_DESCRIBED_OR_DECORATIVE = "[alt]:not([alt='']), [role=presentation], [aria-hidden=true]"
+# A GIF or an SVG with no description is a spacer or an ornament.
+_PHOTO = re.compile(r"\.(?:jpe?g|png|webp)\b", re.IGNORECASE)
 _NOT_DIGITS = re.compile(r"\D")
 _LONGEST_LABEL, _START_OF_A_ROW = 30, 200
 
@@ -37,6 +42,21 @@ def spell_out_signs(root: Document | Element) -> None:
             for selector, spell_out in _SIGNS.items():
                 if element.matches(selector) and spell_out(element):
                     break
+
+
+def describe_exhibits(body: Element) -> bool:
+    """Pictures with no description that are set into the text, as a scanned menu or timetable is."""
+    candidates = body.select(f":is({_EXHIBITS}):not({_DESCRIBED_OR_DECORATIVE})")
+    pictures = list(filter(_is_a_photo, candidates))
+    for picture in pictures:
+        picture.attrs["alt"] = "Picture"
+    return bool(pictures)
+
+
+def _is_a_photo(picture: Element) -> bool:
+    """One that links to a page is a banner or a teaser."""
+    holder = picture.closest("a") or picture
+    return any(_PHOTO.search(holder.attr(name) or "") for name in ("href", "src", "data-src"))
 
 
 def _strike(element: Element) -> bool:

@@ -170,7 +170,8 @@ _SMALL_PRINT_WORDS = """
 """.split()
 _SMALL_PRINT = any_of(
     r"""
-    (?:may|might|we|i) (?:earn|receive) (?:an? )?(?:\w+ )?commission | (?:contains?|may contain) affiliate links
+    (?:may|might|we|i) (?:earn|receive) (?:an? )?(?:\w+ )?commission(?!s? from (?!.*(?:link|purchas|buy)))
+    | (?:contains?|may contain) affiliate links
     | as an amazon associate | email address will not be published | uses akismet | protected by recaptcha
     | pdf形式のファイルをご覧
     | browser does not support the | your submission has been received | went wrong while submitting
@@ -201,9 +202,10 @@ SECTIONS = {
     ),
     Part.PROMO: any_of(
         r"""
-        (?:subscribe|sign up) (?:to|for) .{0,40} | (?:join|get) .{0,25}(?:newsletter|mailing list|inbox).{0,15}
+        subscribe (?:to|for) .{0,40} | sign up (?:to (?:get|receive|stay)|for .{0,25}\b(?:news|e-?mail|update|offer|deal
+        |alert|digest|insight|tips|free\b)).{0,40} | (?:join|get) .{0,25}(?:newsletter|mailing list|inbox).{0,15}
         | newsletters? | stay (?:up to date|updated|in the \w+|connected|in touch).{0,20}
-        | (?:never|don['’]t) miss .{0,20} | ready to .{0,45}\? | get started (?:today|now|for free)
+        | (?:never|don['’]t) miss (?:out|an?\b|our).{0,20} | ready to .{0,45}\? | get started (?:today|now|for free)
         | (?:leave|post|add) a (?:reply|comment).{0,15} | このページ\w{0,8}アンケート | \w{0,25}ご意見をお聞かせください
         """
     ),

@@ -14,10 +14,13 @@ from watcher.extract.chrome.news import NOTICES
 from watcher.extract.chrome.notices import reads_like_a_notice
 from watcher.extract.chrome.outline import ENOUGH_TEXT, HEADINGS, Outline, length, prose
 from watcher.extract.chrome.tallies import tallies
+from watcher.extract.phrasing import furniture_odds
 
 _LONGEST_SECTION = 300
 _LINES_OF_A_CARD = 4
 _A_DESCRIPTION, _ARTICLE = 80, 1000
+# Odds of being furniture.
+_A_STATEMENT, _A_PITCH = -2, 2
 
 
 def remove_anchor_signs(body: Element) -> None:
@@ -183,7 +186,9 @@ def _looks_like(part: Part, section: list[Line], prose_before: int) -> bool:
         return True
     if max(size, ENOUGH_TEXT) > prose_before or any(phrases.REVISED.match(line.text) for line in section):
         return False
-    if part is Part.PROMO and _only_states(section):
+    if part is Part.PROMO and (_only_states(section) or _only_begins_like_an_appeal(section[0])):
+        return False
+    if (part is Part.PROMO or (part is Part.RELATED and not linked)) and any(map(_tells_something, section[1:])):
         return False
     if part is Part.RELATED:
         is_linked = linked > size * (0 if section[0].is_heading else 0.3)
@@ -193,6 +198,21 @@ def _looks_like(part: Part, section: list[Line], prose_before: int) -> bool:
     )
 
 
+def _tells_something(line: Line) -> bool:
+    """As "Applications are closed." does under "Ready to apply?"."""
+    return line.in_data or (not line.linked and (_gives_a_price(line) or furniture_odds(line.text) < _A_STATEMENT))
+
+
+def _only_begins_like_an_appeal(line: Line) -> bool:
+    """As "Sign up for flu jabs at reception." does."""
+    is_written = line.block.tag == "p" and line.text.endswith(".") and not line.is_all_links
+    return is_written and (_gives_a_price(line) or furniture_odds(line.text) < _A_PITCH)
+
+
+def _gives_a_price(line: Line) -> bool:
+    return bool(phrases.PRICE.search(line.text)) and not phrases.PROMOTION.search(line.text)
+
+
 def _has_links(section: list[Line]) -> bool:
     """A card's link may be a picture, or have no text and cover it."""
     boxes = {line.block.parent for line in section[1:]}
@@ -200,11 +220,12 @@ def _has_links(section: list[Line]) -> bool:
 
 
 def _only_states(section: list[Line]) -> bool:
-    """A policy has a section on its newsletter, with nothing to fill in or to click."""
+    """A policy has a section on its newsletter, with nothing to fill in or to click, and a school lists its issues."""
     heading, last, box = section[0], section[-1], section[0].block.parent
     has_form = isinstance(box, Element) and length(box) < 2 * _size(section) and box.select_one("form, button")
     is_a_topic = " " not in heading.label
-    return is_a_topic and phrases.is_sentence(last.text) and not last.is_all_links and not has_form
+    states = furniture_odds(last.text) < 0 if last.is_all_links else phrases.is_sentence(last.text)
+    return is_a_topic and states and not has_form
 
 
 def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
@@ -221,7 +242,8 @@ def _controls(lines: list[Line], outline: Outline) -> Iterator[Finding]:
         elif line.links and line.size - line.linked < 30 and not line.has_digits and _shares_the_page(line):
             reason = Part.SHARE
         elif line.size < 130 and line.block.tag != "li" and not is_lead and phrases.APPEAL.match(label):
-            reason = "" if phrases.DAY.search(label) or "you agree" in label else Part.PROMO
+            is_content = phrases.DAY.search(label) or "you agree" in label or _only_begins_like_an_appeal(line)
+            reason = "" if is_content else Part.PROMO
         elif line.size > 25 and phrases.is_small_print(label):
             reason = "small print"
         if reason and not line.links_files:
