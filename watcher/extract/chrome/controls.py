@@ -7,7 +7,7 @@ from turbohtml import Element
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.clauses import opens_a_text
 from watcher.extract.chrome.news import VERSION, links_files
-from watcher.extract.chrome.outline import HEADINGS, length, text_of
+from watcher.extract.chrome.outline import HEADINGS, element_before, length, prose, text_of
 from watcher.extract.phrasing import furniture_odds
 
 _COUNT = re.compile(r" \d")
@@ -16,9 +16,9 @@ _SIZE = re.compile(r"\d?X+[SL]$|\d[\d.,]* ?(?:fl\.? )?(?:oz|lbs?|k?g|[mc]?[lL]|m
 _RELEASE = re.compile(r"v\d+\.\d|\d+\.\d+\.\d+\b")
 _VARIANTS = "select:is([name^=attribute_], [name^='options['], [name^=super_attribute], [name^='group['])"
 _ONE_OF_SEVERAL = ":not(button), button + *, :has(+ button), li *, [aria-expanded], [aria-haspopup]"
-_MOST_CHOICES = 40
+_MOST_CHOICES, _A_LABEL = 40, 15
 # Odds of being furniture.
-_A_STATE = -1.5
+_A_STATE, _AN_OFFER = -1.5, -0.5
 
 
 def is_a_control(element: Element, is_declared: bool, *, in_main: bool, outside_main: bool) -> bool:
@@ -31,11 +31,13 @@ def is_a_control(element: Element, is_declared: bool, *, in_main: bool, outside_
     if heading := element.closest(HEADINGS):
         return length(heading) > size and text.startswith("Copy ") and is_declared
     if phrases.CONTROL.fullmatch(text):
-        return not (links_files(element) or (text.lower() == "register" and element.closest("td")))
+        is_in_a_row = text.lower() == "register" and element.closest("td")
+        return not (links_files(element) or is_in_a_row or is_offered_by_the_text(element))
     if element.closest("td"):
         return False
     if not is_declared or element.attr("href"):
-        return bool(phrases.INVITATION.fullmatch(text)) and not links_files(element)
+        invites = phrases.INVITATION.fullmatch(text) and not links_files(element)
+        return bool(invites) and (outside_main or furniture_odds(text) > _AN_OFFER)
     opens_section = element.attr("aria-expanded") is not None and not element.attr("aria-haspopup")
     is_label = element.attr("role") == "tab" or text.endswith("?")
     is_label = is_label or (opens_section and (size > 15 or (" " in text and opens_a_text(element))))
@@ -48,6 +50,14 @@ def is_a_control(element: Element, is_declared: bool, *, in_main: bool, outside_
         or (not outside_main and _tells_a_state(element, text))
         or (size > 15 and _COUNT.search(text))
     )
+
+
+def is_offered_by_the_text(link: Element) -> bool:
+    """A "Register" that follows a paragraph is for what that tells of, and a "Facebook" may be one of its list."""
+    if not (phrases.ALSO_CONTENT.match(text_of(link)) and link.matches("p a[href], li > a[href]")):
+        return False
+    before = element_before(link.closest("p, ul, ol") or link)
+    return before is not None and before.tag == "p" and prose(before) > _A_LABEL
 
 
 def _tells_a_state(element: Element, label: str) -> bool:

@@ -25,6 +25,10 @@ CONTROL = any_of(
     | 本文へ\w{0,6} | 登录 | 注册 | 分享 | 打印 | 返回顶部 | 로그인 | 공유하기 | 인쇄 | 본문 ?바로가기
     """
 )
+# Those of them that a text may offer or list too.
+ALSO_CONTENT = any_of(
+    r"sign ?up|register|report|terms|privacy|accessibility|facebook|twitter|linkedin|instagram|pinterest|youtube|tiktok"
+)
 # How a trail of breadcrumbs begins.
 TRAIL = any_of(
     r"""
@@ -172,10 +176,11 @@ _SMALL_PRINT = any_of(
     r"""
     (?:may|might|we|i) (?:earn|receive) (?:an? )?(?:\w+ )?commission(?!s? from (?!.*(?:link|purchas|buy)))
     | (?:contains?|may contain) affiliate links
-    | as an amazon associate | email address will not be published | uses akismet | protected by recaptcha
+    | as an amazon associate | email address will not be published(?! \w) | uses akismet | protected by recaptcha
     | pdf形式のファイルをご覧
     | browser does not support the | your submission has been received | went wrong while submitting
-    | (?:please enable|need to enable) javascript | must (?:be logged in|log in or register) to
+    | (?:please enable|need to enable) javascript
+    | must (?:be logged in|log in or register) to (?:post|comment|reply|leave|vote|rate|view|see|use this)
     """
 )
 # Headings of the sections that sites append to their content.

@@ -8,6 +8,7 @@ from turbohtml import Element
 
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.clauses import is_a_further_section
+from watcher.extract.chrome.controls import is_offered_by_the_text
 from watcher.extract.chrome.lines import Finding, Line, drop_lines, title_at
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import NOTICES
@@ -254,7 +255,8 @@ def _is_control(line: Line, label: str) -> bool:
     if 0 < len(line.links) < 3 and _is_pager(line) and line.is_all_links:
         return True
     if line.links and (len(line.links) > 1 or _is_control_label(label)) and line.is_menu_like:
-        return all(map(_is_control_label, line.link_labels)) and not line.block.matches("td + td, td:has(+ td)")
+        is_content = line.block.matches("td + td, td:has(+ td)") or all(map(is_offered_by_the_text, line.links))
+        return all(map(_is_control_label, line.link_labels)) and not is_content
     return line.size < 50 and line.block.tag not in ("td", "li") and bool(phrases.WIDGET_LABEL.fullmatch(label))
 
 
