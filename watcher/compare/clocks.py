@@ -13,8 +13,8 @@ _DURATION = re.compile(r"\D*\d:\d\d:\d\d(?:\.\d+)?")
 APPOINTED = re.compile(r"\d:(?:\d[05]:00|59:59)(?!\d)")
 _SAYS_NOW = any_of(
     r"""
-    \b(?:(?:current|server|system|(?<![,(])(?<!, )local) (?:date|time)(?: and time)?(?=:| is|\W*$|\W+\d)|today is
-    |today['’]s date|it is (?:now|currently)|^it is(?= \d\d?:\d\d)
+    \b(?:(?:current|server|system|(?<![,(])(?<!, )(?<! at )local) (?:date|time)(?: and time)?(?=:| is|\W*$|\W+\d)
+    |today is|today['’]s date|it is (?:now|currently)|^it is(?= \d\d?:\d\d)
     |(?:time|utc) now|the time is|page (?:was )?(?:generated|rendered|loaded|served)
     |(?:generated|rendered) (?:at|on)|^printed from \S+ on|^abgerufen am|aktuelle (?:uhr)?zeit
     |hora (?:actual|oficial|local)|heure (?:locale|actuelle)

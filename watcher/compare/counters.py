@@ -52,9 +52,10 @@ _NONE_OR_ONE = any_of(
 _ENDING = re.compile(r"(?<=[^\W\d]{4})[^\W\d]+")
 _ROUND = re.compile(r"(?:[1-9][,. ]?5?0(?:[,. ]?0)+|[1-9]5?0+[kK]|\d{1,3}(?:[,. ]?000)+)(?![,. :]?\d|[kKM])")
 _STATES_AN_AMOUNT = any_of(
-    r"""
+    rf"""
     \b(?:up to|at (?:least|most)|(?:min|max)(?:imum)?|limit\w*|requir\w+|includ\w+|than|sold|bought|purchased|acquired
-    |issued|holds)\W+\d
+    |issued|holds)\W+\d | {_COUNTED} (?:each|left|remaining)\b | {_COUNTED}: ?\d[\d,.]*+(?:-\d| ?[$€£](?! ?\d)
+    |[ ](?:per|each|at a time|euros?|dollars?|(?:minute|hour|day|week|month|year)s(?! ago)|adults|devices)\b)
     """
 )
 

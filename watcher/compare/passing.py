@@ -10,15 +10,17 @@ from watcher.extract.chrome import phrases
 from watcher.extract.wordlists import any_of
 
 _YEARS = r"(?:19|20)\d\d(?: ?[-–—,] ?(?:(?:19|20)?\d\d|present))*\b"
+_NOT_A_TERM = r"(?<! in )(?<!until )(?<!expires )(?<! ends )(?<! act )"
 _STAMP = any_of(
     rf"""
-    (?:©|\(c\)(?= ?\d)|hak cipta|版权所有|\bcopyright\b(?! (?:act|law|directive)))[^\d]{{0,40}}?({_YEARS})
+    (?:©|\(c\)(?= ?\d)|hak cipta|版权所有|\bcopyright\b(?! (?:act|law|directive)))[^\d]{{0,40}}?{_NOT_A_TERM}({_YEARS})
     | ({_YEARS}) ?©
     | \b(?:generated|rendered|(?:^|(?:page|quer(?:y|ies)|search|request|script)\b[^\d]{{0,12}})(?:loaded|served|executed
     |took)|load time|generiert|générée?|genera[dt][ao]|wygenerowano|сгенерирован\w*)\b[^\d]{{0,12}}
     (\d+[.,]\d+ ?(?:s|sec\w*)\b|\d[\d.]* ?(?:ms|milli\w+)\b)
     | \b(?:(?:request|ray|trace|session|correlation|visitor)[ _-]?id|(?:csrf[ _-]?)?token|nonce|session
-    |site (?:build|built from))\W{{1,4}}(?![\d./-]{{7,10}}\b(?<![\d]{{7}}))((?=[\w-]*\d)[\w+/=-]{{7,}})
+    |site (?:build|built from))\W{{1,4}}(?![\d./-]{{7,10}}\b(?<![\d]{{7}}))(?![a-z]+-20\d\d\b)
+    ((?=[\w-]*\d)[\w+/=-]{{7,}})
     | [ ]at (0x[\da-f]{{8,16}})(?=>)
     """
 )
