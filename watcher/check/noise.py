@@ -13,7 +13,7 @@ from watcher.compare.furniture import is_furniture, only_furniture
 from watcher.compare.opening import with_old_opening_badge
 from watcher.compare.pictures import without_standing_pictures
 from watcher.compare.today import with_old_today
-from watcher.compare.verdict import lines_of_one_only, same_content, same_letters, shifted_lines, without, word_pairs
+from watcher.compare.verdict import lines_of_one_only, runs_of_words, same_content, same_letters, shifted_lines, without
 from watcher.compare.zones import in_old_time_zone
 from watcher.config.model import Watch
 from watcher.extract.chrome.places import Places
@@ -87,9 +87,9 @@ def _cards_are_shuffled(old: Reader | None, new: Reader) -> bool:
 def _shifted(old_text: str, new_text: str, earlier: Callable[[], Reader | None], new: Reader) -> set[str]:
     """A change of markup, such as a new banner, may move text that has not changed between content and chrome."""
     gone, added = (list(filter(None, lines)) for lines in lines_of_one_only(old_text, new_text))
-    may_have_left = new.may_hold_any(map(word_pairs, gone[:_MOST_SOUGHT]))
+    may_have_left = new.may_hold_any(map(runs_of_words, gone[:_MOST_SOUGHT]))
     if not ((may_have_left or len(added) > len(gone)) and (old := earlier())):
         return set()
-    if not (may_have_left or old.may_hold_any(map(word_pairs, added[:_MOST_SOUGHT]))):
+    if not (may_have_left or old.may_hold_any(map(runs_of_words, added[:_MOST_SOUGHT]))):
         return set()
     return shifted_lines(old_text, new_text, old.text_with_chrome(), new.text_with_chrome())

@@ -9,7 +9,7 @@ from watcher.compare.reduced import Line, in_order, joined, reduced, unmarked
 _LONGEST_ENTRY = 80
 _PICTURE = re.compile(r"!\[[^\]]*\]")
 _TARGET = re.compile(r"\]\([^)\s]*\)")
-_WORD_AND_NEXT = re.compile(r"(?<![^\W\d_])(?=([^\W\d_]{4,}(?: [^\W\d_]+)?|[^\W\d_]+ [^\W\d_]{4,}))")
+_RUN_OF_WORDS = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)*")
 
 
 def same_content(old: str, new: str) -> bool:
@@ -34,8 +34,8 @@ def same_letters(old: str, new: str) -> bool:
     return Counter(gone.replace(" ", "")) == Counter(added.replace(" ", ""))
 
 
-def word_pairs(line: str) -> set[str]:
-    return set(_WORD_AND_NEXT.findall(_TARGET.sub("\n", _PICTURE.sub("\n", line))))
+def runs_of_words(line: str) -> set[str]:
+    return set(_RUN_OF_WORDS.findall(_TARGET.sub("\n", _PICTURE.sub("\n", line))))
 
 
 def shifted_lines(old: str, new: str, old_page: str, new_page: str) -> set[str]:
