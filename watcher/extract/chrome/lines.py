@@ -131,6 +131,10 @@ def lines_of(outline: Outline) -> tuple[list[Line], Box]:
     return lines, Box([body], 0, len(lines), boxes)
 
 
+def size_of(lines: Iterable[Line]) -> int:
+    return sum(line.size for line in lines)
+
+
 def title_at(lines: list[Line], outline: Outline) -> int | None:
     places = (at for at, line in enumerate(lines) if line.rank == 1 and line.block.closest("h1") == outline.title)
     return next(places, None)
