@@ -55,7 +55,7 @@ def is_noise(
         if same_content(*texts) or _cards_are_shuffled(earlier(), new):
             return True
     elif shifted := _shifted(*texts, earlier, new):
-        texts = without(shifted, texts[0]), without(shifted, texts[1])
+        texts = without(shifted, *texts)
         if same_content(*texts):
             return True
     return only_furniture(*texts, lambda: _places(earlier()), lambda: _places(new), fetches)
@@ -87,7 +87,7 @@ def _cards_are_shuffled(old: Reader | None, new: Reader) -> bool:
 def _shifted(old_text: str, new_text: str, earlier: Callable[[], Reader | None], new: Reader) -> set[str]:
     """A change of markup, such as a new banner, may move text that has not changed between content and chrome."""
     gone, added = (list(filter(None, lines)) for lines in lines_of_one_only(old_text, new_text))
-    may_have_left = new.may_hold_any(map(runs_of_words, gone[:_MOST_SOUGHT]))
+    may_have_left = bool(gone) and new.may_hold_any(map(runs_of_words, gone[:_MOST_SOUGHT]))
     if not ((may_have_left or len(added) > len(gone)) and (old := earlier())):
         return set()
     if not (may_have_left or old.may_hold_any(map(runs_of_words, added[:_MOST_SOUGHT]))):

@@ -34,7 +34,7 @@ def only_furniture(old: str, new: str, old_places: PlacesOfPage, new_places: Pla
         if not all(is_furniture(*each) for each in lines_in(hunks, old_places, new_places)):
             return False
         found.update(*chain(*hunks))
-        if hunks and same_content(without(found, old), without(found, new)):
+        if hunks and same_content(*without(found, old, new)):
             return True
     return False
 

@@ -47,8 +47,9 @@ def shifted_lines(old: str, new: str, old_page: str, new_page: str) -> set[str]:
     return {line for line in gone + added if reduced(line).words in shifted and unmarked(line) in on_page}
 
 
-def without(lines: set[str], text: str) -> str:
-    return "\n".join(line for line in text.split("\n") if line not in lines)
+def without(lines: set[str], old: str, new: str) -> tuple[str, str]:
+    old, new = ("\n".join(line for line in text.split("\n") if line not in lines) for text in (old, new))
+    return old, new
 
 
 def _gains_a_link(before: list[Line], after: list[Line]) -> bool:

@@ -167,9 +167,8 @@ class Page:
 def _blocks(body: Element, links: Links) -> list[str]:
     blocks = to_blocks([body], links)
     size = sum(map(len, blocks))
-    if size < _SHORT_TEXT and describe_exhibits(body):
-        blocks = to_blocks([body], links)
-    return blocks if size >= _LITTLE_TEXT else to_blocks([body], links, bare_images=True)
+    has_exhibits, has_little_text = size < _SHORT_TEXT and describe_exhibits(body), size < _LITTLE_TEXT
+    return to_blocks([body], links, bare_images=has_little_text) if has_exhibits or has_little_text else blocks
 
 
 def _is_only_a_frame(body: Element, links: Links) -> bool:

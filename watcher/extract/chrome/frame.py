@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from watcher.extract.audience import VIEWS
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.layout import Layout
-from watcher.extract.chrome.lines import Finding, Line, drop_lines
+from watcher.extract.chrome.lines import Finding, Line, drop_lines, size_of
 from watcher.extract.chrome.menus import explained_menu
 from watcher.extract.chrome.names import Part
 from watcher.extract.chrome.news import FIGURE, VERSION
@@ -70,7 +70,7 @@ def _below_the_footer(layout: Layout) -> Iterator[Finding]:
 def _scraps(lines: list[Line]) -> list[Line]:
     """None if these lines say much, or show figures."""
     kept = [line for line in lines if not line.gone]
-    if sum(line.size for line in kept) > _MOST_SCRAPS or any(FIGURE.fullmatch(line.text) for line in kept):
+    if size_of(kept) > _MOST_SCRAPS or any(FIGURE.fullmatch(line.text) for line in kept):
         return []
     return [line for line in kept if not (line.text.endswith((".", "!", "。")) or line.block.closest("main, article"))]
 

@@ -13,7 +13,7 @@ from turbohtml import Element
 
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.layout import Layout, Sums
-from watcher.extract.chrome.lines import Box, Line
+from watcher.extract.chrome.lines import Box, Line, size_of
 from watcher.extract.chrome.names import Part, part_of
 from watcher.extract.chrome.notices import message_of
 from watcher.extract.chrome.relevance import Relevance
@@ -222,4 +222,4 @@ def _odds(line: Line) -> float:
 def _size_to_chrome(lines: list[Line]) -> int:
     """The page's end counts as chrome."""
     kept = next((at for at, line in enumerate(lines) if line.gone), len(lines))
-    return sum(line.size for line in lines[:kept])
+    return size_of(lines[:kept])

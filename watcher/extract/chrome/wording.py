@@ -149,8 +149,9 @@ def _is_control(line: Line, label: str) -> bool:
     if 0 < len(line.links) < 3 and _is_pager(line) and line.is_all_links:
         return True
     if line.links and (len(line.links) > 1 or _is_control_label(label)) and line.is_menu_like:
-        is_content = line.block.matches("td + td, td:has(+ td)") or all(map(is_offered_by_the_text, line.links))
-        return all(map(_is_control_label, line.link_labels)) and not is_content
+        if not all(map(_is_control_label, line.link_labels)):
+            return False
+        return not (line.block.matches("td + td, td:has(+ td)") or all(map(is_offered_by_the_text, line.links)))
     return line.size < 50 and line.block.tag not in ("td", "li") and bool(phrases.WIDGET_LABEL.fullmatch(label))
 
 
