@@ -5,6 +5,7 @@ from pathlib import Path
 
 
 def replace_file(path: Path, data: bytes) -> None:
+    """For one writer at a time: the draft's name is fixed, so that what a kill leaves is reused."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.draft")
@@ -19,6 +20,9 @@ def replace_file(path: Path, data: bytes) -> None:
 
 def untracked_folder(path: Path) -> Path:
     """Make a folder that git ignores, without touching the user's own `.gitignore`."""
-    if not (path / ".gitignore").exists():
-        replace_file(path / ".gitignore", b"*\n")
+    rules = path / ".gitignore"
+    if not (rules.exists() and rules.stat().st_size):
+        path.mkdir(parents=True, exist_ok=True)
+        # In place, since threads that come at once would take each other's draft.
+        rules.write_bytes(b"*\n")
     return path
