@@ -26,6 +26,7 @@ def thread(part):
 
 
 NOISE = [
+    "«¦<div class=gdpr><p>We need your consent to analyse your visits.</p><button>Accept</button></div>»",
     thread("<div class=signature>Sailing since «1998¦2004». The yard opens in May.</div>"),
     thread("<div class=reactionsBar>Reactions: <a href=/r>«Cy¦Cy and Di»</a></div>"),
     thread("<div class=post-count>«4931¦4988» posts</div>"),
@@ -164,6 +165,14 @@ def test_suggestions_under_a_short_description_are_no_change():
         "<ul><li>Bookings <div role=button>«Operational¦Partial outage»</div></ul>",
         "<ul><li class=ad-item><a href=/ad/7>Dinghy</a> <span class=ad-price>£«450¦390»</span></ul>",
         "<div class=job-ad><p>Contract: «permanent¦fixed term for two years».</p></div>",
+        "<div class=feedback><h2>Complaints</h2><p>We answer within «ten¦thirty» days. <a href=/c>Ask</a></p></div>",
+        "<div class=recommendations><ol><li>The council «should¦must» dredge the <a href=/c>channel</a></ol></div>",
+        "<div class=plan><h3>Day</h3><p>One boat</p><a href=/d>Choose</a></div>"
+        "<div class=popular><h3>Week</h3><p>Up to «two¦three» boats with power</p><a href=/w>Choose</a></div>",
+        "<h2>Archives</h2><p>The archives are open «on Mondays¦by appointment».</p>",
+        "<div class=consent><p>I allow my child to take part in «sailing¦diving».</p><button>Agree</button></div>",
+        "<div><p>Planning consent was «granted¦refused» for the new slipway on the north side of the basin.</p>"
+        "<button>Close</button></div>",
     ],
 )
 def test_content_that_is_named_like_chrome_is_a_change(part):

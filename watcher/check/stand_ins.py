@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from watcher.compare.words import plain_text
+from watcher.extract.chrome.phrases import is_sentence
 from watcher.extract.phrasing import KNOWN_LANGUAGE, odds_of, share_known
 from watcher.extract.values import Reading, Unreadable
 from watcher.extract.wordlists import any_of
@@ -87,7 +88,7 @@ def _is_only_its_heading(old: str, old_title: str, new: str) -> bool:
     if not _HEADING.fullmatch(heading := new.strip()):
         return False
     lines = old.split("\n")
-    prose = sum(len(line) for line in lines if line[:1].isalpha() and line.endswith((".", "。")))
+    prose = sum(len(line) for line in lines if line[:1].isalpha() and is_sentence(line))
     return prose >= _LONG_PROSE and (heading in lines or plain_text(heading) in old_title)
 
 

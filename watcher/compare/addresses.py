@@ -24,9 +24,9 @@ _PICTURE_FILE = any_of(r"(?:/|%2F|=)((?:(?!%2F)[^/?&=]){1,200}?)(?:\.(?:jpe?g|pn
 _PICTURE_NUMBER = any_of(r"[?&]\w*id=\d+")
 _HEXADECIMAL = re.compile(r"(?=.*\d)[\da-f]+")
 _UPLOAD_MONTH = re.compile(r"/20\d\d[/-]\d\d/")
-_BUILD_HASH = re.compile(r"(?<=.)[-_.](?:(?=\d*[a-f])[0-9a-f]{8,}|\d+x\d+)$")
+_HASH_OR_SIZE = re.compile(r"(?<=.)(?:[-_.@](?:(?=\d*[a-f])[0-9a-f]{8,}|\d+x\d+|[23]x|\d{3,4}x|scaled))$")
 _NAMES_A_THING = any_of(r"^id$|file|doc|name|path|ver|url|build|release|rev|tag|commit")
-_IDENTIFYING = any_of(f"id$|^key$|{_NAMES_A_THING.pattern}")
+_IDENTIFYING = any_of(f"id$|^key$|^xt$|{_NAMES_A_THING.pattern}")
 _SERVES_FILES = any_of(r"(?:download|file|attachment|doc(?:ument)?|/get|/dl)s?(?:\.\w+)?$")
 _HOST = re.compile(r"(?:[a-z][a-z-]+\.)+[a-z]{2,}")
 _WHENCE = any_of(r"ref | source | src | via | origin | campaign | medium | placement | hl | lang(?:uage)? | locale")
@@ -64,7 +64,7 @@ def picture_identity(target: str) -> str:
     if not (names := _PICTURE_FILE.findall(target)):
         return "".join(_PICTURE_NUMBER.findall(target))
     # A hash after a name is a build's. After another hash it is the name.
-    name = _BUILD_HASH.sub("", names[-1])
+    name = _HASH_OR_SIZE.sub("", names[-1])
     return "".join(_UPLOAD_MONTH.findall(target)) + (names[-1] if _HEXADECIMAL.fullmatch(name) else name)
 
 

@@ -57,7 +57,7 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
     versions = set(_RELEASE.findall(text)) - set(_RELEASE.findall(" ".join(other_texts)))
     is_release = versions and not _CREDIT.search(text)
     is_pointed = phrases.WARNING.search(text) or APPOINTED.search(text) or _POSTSCRIPT.match(text)
-    if len(text) > _LONGEST or "~~" in line or is_release or is_pointed:
+    if len(text) > _LONGEST or "~~" in line or is_release or is_pointed or phrases.AWAITED.fullmatch(text):
         return None
     figures, own_words = _edited_figures(text, other_texts), _own_words(text, other_texts)
     marked = [text[: figure.start()] + MARK + text[figure.start() :] for figure in figures]

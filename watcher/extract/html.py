@@ -9,7 +9,8 @@ from turbohtml import Element, Node, Text
 from watcher.extract import markdown
 from watcher.extract.grid import grid_of
 from watcher.extract.inline import Run
-from watcher.extract.links import Links, file_name, unprotected
+from watcher.extract.links import Links, file_offered, unprotected
+from watcher.extract.pictures import is_small, leads_to_photo, source_of
 
 BLOCKS = frozenset(
     """
@@ -21,14 +22,11 @@ BLOCKS = frozenset(
 HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _UNSEEN = frozenset("head script style template svg datalist noembed noframes rp rt annotation audio video".split())
 _STRUCK_TAGS = ("del", "s", "strike")
-_PICTURE_FILES = (".jpg", ".jpeg", ".png", ".webp")
-_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 # As a server's list of files has them.
 _FILE_ICON = re.compile(r"\[(?:[A-Z]{3}|PARENTDIR| *)\]|(?i:(?:(?:pdf|file|word|excel|external link) )?icon)")
 _LIST_ITEM = re.compile(r"- |\d+\. ")
 # Deeper lists and quotations are written flat.
 _DEEPEST = 8
-_ICON_PIXELS = 48
 
 
 def to_blocks(nodes: Iterable[Node], links: Links, *, bare_images: bool = False) -> list[str]:
@@ -66,7 +64,7 @@ class _Writer:
                     self.write(node)
                     self.end_block()
             elif tag == "a" and not run.link and (target := self.links.resolve(node.attr("href") or "")):
-                if target.endswith(_PICTURE_FILES) and (description := _description_of_thumbnail(node)):
+                if leads_to_photo(target) and (description := _description_of_thumbnail(node)):
                     run.image(description, target)
                     continue
                 span = run.open(target)
@@ -199,12 +197,10 @@ class _Writer:
         description = markdown.tidy(image.attr("alt") or "")
         if self.run.link or not (description or self.bare_images):
             return
-        width = image.attr("width") or ""
-        is_icon = width.isdecimal() and len(width) < 3 and int(width) <= _ICON_PIXELS
         if _FILE_ICON.fullmatch(description):
             return
-        target = self.links.resolve(next(filter(None, map(image.attr, _SOURCES)), ""))
-        if target and (self.on_one_line or not is_icon):
+        target = self.links.resolve(source_of(image))
+        if target and (self.on_one_line or not is_small(image)):
             self.run.image(description, target)
 
     def _frame(self, frame: Element) -> None:
@@ -214,7 +210,7 @@ class _Writer:
 
     def _label_of(self, link: Element, target: str) -> str:
         """For a link that shows no text. Most are logos, icons and banners, and are left out."""
-        name, image = file_name(target), link.select_one("img[alt]")
+        name, image = file_offered(target), link.select_one("img[alt]")
         if not (name or self.bare_images or self.on_one_line):
             return ""
         return (image and image.attr("alt")) or name or (link.attr("title") or "" if self.on_one_line else "")

@@ -15,9 +15,13 @@ PROTECTED_MAIL = "/cdn-cgi/l/email-protection"
 _FILE_TYPES = frozenset(
     """
     pdf doc docx xls xlsx ppt pptx odt ods odp csv zip gz tgz bz2 xz zst 7z rar exe msi dmg pkg deb rpm apk iso jar whl
-    bin mp3 mp4 webm mov wav flac epub
+    bin mp3 mp4 webm mov wav flac epub rtf hwp hwpx xlsm tsv tar appimage msix appx flatpak snap img ova ipa vsix nupkg
+    torrent m4a ogg mkv gpx kml kmz
     """.split()
 )
+# As in /viewer?file=rules.pdf and /rules.pdf/view.
+_DOCUMENT_TYPE = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|zip)(?=$|[/&#?%])", re.IGNORECASE)
+_DOCUMENT_WITHIN = re.compile(rf"(?<![^/=])[^/=&?]+{_DOCUMENT_TYPE.pattern}", re.IGNORECASE)
 _NAMES_A_TYPE = re.compile(r"[(\[](?:PDF|DOCX?|XLSX?|CSV|ZIP)\b|\d\s?[KkMG][Bb][)\]]")
 _SERVES_A_FILE = re.compile(r"\d/download\b|download/\d")
 ABSOLUTE = ("http://", "https://")
@@ -47,7 +51,9 @@ class Links:
                 return None
         if "#" in href and href.partition("#")[0] == self._page:
             return None
-        return target(clean(href)) if href.startswith((*ABSOLUTE, "mailto:", "ftp://")) else None
+        return (
+            target(clean(href)) if href.startswith((*ABSOLUTE, "mailto:", "ftp://", "magnet:", "webcal://")) else None
+        )
 
     def _absolute(self, href: str) -> str:
         if href[0] == "/" and href[1:2] != "/" and "/." not in href:
@@ -85,9 +91,17 @@ def clean(url: str) -> str:
 def leads_to_file(link: Element) -> bool:
     """Many sites serve documents at addresses without an extension, and name the type in the link instead."""
     href = link.attr("href") or ""
-    if file_name(href) or "download" in link.attrs or _SERVES_A_FILE.search(href):
+    if file_offered(href) or "download" in link.attrs or _SERVES_A_FILE.search(href):
         return True
     return bool(_NAMES_A_TYPE.search(label := link.text) or file_name(label.strip()))
+
+
+def file_offered(url: str) -> str:
+    """The name of the file that an address gives, or shows in a viewer."""
+    if name := file_name(url):
+        return name
+    within = _DOCUMENT_WITHIN.search(unquote(url)) if _DOCUMENT_TYPE.search(url) else None
+    return within[0] if within else ""
 
 
 def file_name(url: str) -> str:

@@ -23,8 +23,9 @@ from watcher.extract.chrome.places import Places
 from watcher.extract.html import HEADING_LEVELS, to_blocks
 from watcher.extract.kinds import Content
 from watcher.extract.links import Links
+from watcher.extract.pictures import describe_exhibits
 from watcher.extract.selection import selected_blocks
-from watcher.extract.signs import describe_exhibits, spell_out_signs
+from watcher.extract.signs import spell_out_signs
 from watcher.extract.streamed import place_streamed_parts
 from watcher.extract.values import Draft, LeftOut, Refusal
 
@@ -33,8 +34,8 @@ MAX_DEPTH = 10_000
 _PARSER_DEPTH = 512
 _CODE = "script, style"
 _COUNTS_SIBLINGS = re.compile(r"nth-|-child|[+~]|\*\[|node\(\)|script|style")
-# Below so many characters, a page's pictures and frames may be all that it has to say, or its main point.
-_LITTLE_TEXT, _SHORT_TEXT = 200, 1500
+# Below so many characters, a page's pictures and frames may be all that it has to say.
+_LITTLE_TEXT = 200
 
 
 class Page:
@@ -165,10 +166,9 @@ class Page:
 
 
 def _blocks(body: Element, links: Links) -> list[str]:
+    describe_exhibits(body)
     blocks = to_blocks([body], links)
-    size = sum(map(len, blocks))
-    has_exhibits, has_little_text = size < _SHORT_TEXT and describe_exhibits(body), size < _LITTLE_TEXT
-    return to_blocks([body], links, bare_images=has_little_text) if has_exhibits or has_little_text else blocks
+    return to_blocks([body], links, bare_images=True) if sum(map(len, blocks)) < _LITTLE_TEXT else blocks
 
 
 def _is_only_a_frame(body: Element, links: Links) -> bool:

@@ -4,11 +4,23 @@ from itertools import islice
 
 from turbohtml import Element
 
-from watcher.extract.chrome.outline import FIELDS, Outline, element_after, element_before, length, prose, text_of
+from watcher.extract.chrome.outline import (
+    FIELDS,
+    Outline,
+    element_after,
+    element_before,
+    is_in_sentence,
+    length,
+    prose,
+    text_of,
+)
+from watcher.extract.phrasing import furniture_odds
 
 _OPENERS = "summary, [aria-controls], [aria-expanded]"
 _OF_A_WIDGET = f"{FIELDS}, form, img, iframe, ins, button:not({_OPENERS})"
-_SHORTEST_SECTION = 60
+_A_SENTENCE, _SHORTEST_SECTION, _LONGEST_PASSAGE = 20, 60, 3000
+# Odds of being furniture.
+_AN_APPEAL = 1
 _LEVELS, _NEIGHBOURS = 10, 8
 
 
@@ -25,6 +37,15 @@ def is_a_clause(element: Element, outline: Outline) -> bool:
     return (_ends_in_a_sentence(element) or introduces_a_list) and any(
         _is_among_sections(box, outline) for box in boxes
     )
+
+
+def is_a_passage(element: Element) -> bool:
+    """Sentences with nothing to work, whose links are part of them and stay on the site."""
+    if length(element) > _LONGEST_PASSAGE or element.select_one(f"{_OF_A_WIDGET}, a:is([href*=':'], [href^='#'])"):
+        return False
+    written = (each for each in element.select("p, li") if prose(each) > max(_A_SENTENCE, length(each) / 2))
+    states = any(furniture_odds(text_of(each)) < _AN_APPEAL for each in written)
+    return states and all(map(is_in_sentence, element.select("a")))
 
 
 def opens_a_text(button: Element) -> bool:

@@ -28,6 +28,8 @@ def is_a_control(element: Element, is_declared: bool, *, in_main: bool, outside_
     text = " ".join((element.attr("value") or "" if element.tag == "input" else element.text).split())
     if size > 60 or phrases.AVAILABILITY.search(text) or element.select_one(HEADINGS):
         return False
+    if not outside_main and is_awaited(element):
+        return False
     if heading := element.closest(HEADINGS):
         return length(heading) > size and text.startswith("Copy ") and is_declared
     if phrases.CONTROL.fullmatch(text):
@@ -50,6 +52,13 @@ def is_a_control(element: Element, is_declared: bool, *, in_main: bool, outside_
         or (not outside_main and _tells_a_state(element, text))
         or (size > 15 and _COUNT.search(text))
     )
+
+
+def is_awaited(element: Element) -> bool:
+    """As "View results" is. A poll and a search have that button too, beside their fields."""
+    if not phrases.AWAITED.fullmatch(text_of(element)):
+        return False
+    return not (element.closest("form") or (element.parent and element.parent.select_one("input, select")))
 
 
 def is_offered_by_the_text(link: Element) -> bool:

@@ -34,7 +34,7 @@ def remove_unseen(body: Element) -> list[LeftOut]:
     # Some sites put their whole text in <noscript>.
     unseen = [each for each in body.select(f"noscript, {_ANNOUNCERS}") if length(each) < 400]
     for element in filter(_is_hidden, body.select(_MAYBE_HIDDEN)):
-        words = element.select_one("p") if element.matches(NOTICES) else None
+        words = element.select_one("p") if element.matches(NOTICES) else _lone_notice_in(element)
         if _is_hidden_for_good(element) and not (words := _notice_in(element)):
             unseen.append(element)
         elif words and words.text.strip():
@@ -49,6 +49,13 @@ def remove_unseen(body: Element) -> list[LeftOut]:
 
 def _notice_in(element: Element) -> Element | None:
     return next(filter(holds_a_plain_notice, blocks_with_words(element)), None) if element.text.strip() else None
+
+
+def _lone_notice_in(element: Element) -> Element | None:
+    """Not so in a tab or a slide, which the page shows in turn."""
+    if len(paragraphs := element.select("p")) != 1 or _is_folded(element):
+        return None
+    return paragraphs[0] if holds_a_plain_notice(paragraphs[0]) else None
 
 
 def _is_hidden(element: Element) -> bool:
@@ -70,11 +77,13 @@ def _is_hidden_for_good(element: Element) -> bool:
     if length(element) > 100 or element.tag in ("tr", "dd") or element.select_one("tr, li, p"):
         return False
     # A switch shows it, as for paying by the year.
-    if PRICE.search(element.text):
-        return False
+    return not (PRICE.search(element.text) or _is_folded(element))
+
+
+def _is_folded(element: Element) -> bool:
     opener = element_before(element)
     if opener and opener.matches(_OPENS_A_SECTION):
-        return False
+        return True
     parent = element.parent
     names = [*map(element.attr, ("class", "id", "role")), isinstance(parent, Element) and parent.attr("class")]
-    return not any(name and _FOLDED.search(name) for name in names)
+    return any(name and _FOLDED.search(name) for name in names)

@@ -91,10 +91,15 @@ TODAY = any_of(
 NAME_DAY = any_of(r"\b(?:imieniny|svátek má|meniny má|névnap\w*|namnsdag|nimipäivä\w*)\b")
 COPYRIGHT = any_of(r"©|\(c\) ?\d{4}|copyright\W{1,6}\d{4}|all rights reserved|alle rechte vorbehalten|droits réservés")
 PICTURE_CREDIT = any_of(r"\b(?:photo|foto|image|bild|illustration)\b|getty|shutterstock|adobe stock|unsplash")
+# Parents and planners give consent too.
+_OF_DATA = r"""
+    \bdata\b | donn[ée]es | \bda[dt]os | priva | partner | track | personal | advertis | \bads\b | analy | technolog
+    | brows | manag | preferenc | setting | (?:web|this )site
+"""
 COOKIES = any_of(
-    r"""
-    cookie | consent | куки | クッキー | 쿠키 | çerez | eväste | galletas | คุกกี้ | ciasteczk | süti | kakor | kolačić
-    | бисквитк | تعريف الارتباط | עוגיות
+    rf"""
+    cookie | куки | クッキー | 쿠키 | çerez | eväste | galletas | คุกกี้ | ciasteczk | süti | kakor | kolačić
+    | бисквитк | تعريف الارتباط | עוגיות | (?:{_OF_DATA}).{{0,200}}consent | consent.{{0,200}}(?:{_OF_DATA})
     """
 )
 CONSENT = any_of(
@@ -113,6 +118,13 @@ INVITATION = any_of(
     r"""
     (?:get|start|try|request|schedule|talk|speak|contact|call|learn|see|view|explore|discover|shop|join|sign|log|read
     |find|watch|browse|show|share|subscribe|back|book (?:a|your)|check out|let['’]s|follow|load|donate)(?: [^\d ]+){0,3}
+    """
+)
+# A button for what a page has promised, and has at last.
+AWAITED = any_of(
+    r"""
+    (?:(?:view|see|read|check|watch|start|begin|submit) (?:the |your |an? )?(?:full |online )?(?:results|application
+    |agenda|minutes|programme|timetable|decision|recording|livestream)|apply (?:online|here))\W*
     """
 )
 # What a banner above the page says when it sells something. One that says anything else may be a notice.

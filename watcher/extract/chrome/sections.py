@@ -77,6 +77,8 @@ def _looks_like(part: Part, section: list[Line], prose_before: int) -> bool:
         return False
     if (part is Part.PROMO or (part is Part.RELATED and not linked)) and any(map(_tells_something, section[1:])):
         return False
+    if part is Part.RELATED and not linked and _only_states(section):
+        return False
     if part is Part.RELATED:
         is_linked = linked > size * (0 if section[0].is_heading else 0.3)
         return size < 60 or is_linked or (prose_before > _ARTICLE + 4 * size and _has_links(section))

@@ -6,15 +6,17 @@ from functools import cached_property
 from turbohtml import Element
 
 from watcher.extract.chrome import phrases
-from watcher.extract.chrome.clauses import is_a_clause
-from watcher.extract.chrome.controls import is_a_control, offers_choices
-from watcher.extract.chrome.names import Part
+from watcher.extract.chrome.clauses import is_a_clause, is_a_passage
+from watcher.extract.chrome.controls import is_a_control, is_awaited, offers_choices
+from watcher.extract.chrome.names import Part, part_of
 from watcher.extract.chrome.news import NOTICES, VERSION, has_figures, has_news, is_an_alert_bar, links_files
 from watcher.extract.chrome.outline import (
     ENOUGH_TEXT,
     FIELDS,
     HEADINGS,
     Outline,
+    element_after,
+    element_before,
     is_in_sentence,
     length,
     prose,
@@ -70,6 +72,8 @@ class Suspect:
         if part is Part.MENU and (self._is_the_page_itself or is_an_alert_bar(element) or self._shows_values):
             return False
         if part in _TOPICS and not self.outside_main and is_a_clause(element, outline):
+            return False
+        if part in (Part.SHARE, Part.RELATED) and not self.outside_main and is_a_passage(element):
             return False
         if part is Part.COOKIES:
             return self.outside_main or self._is_cookie_banner()
@@ -158,7 +162,7 @@ class Suspect:
                 is_small = self.prose < 120 and (size < 200 or self.prose < size / 10)
                 return is_small and self._is_interactive and not (self._has_digits and not self._holds("a, button"))
             case Part.PROMO:
-                is_offer = self._has_digits or links_files(element)
+                is_offer = self._has_digits or links_files(element) or is_awaited(element)
                 # A sentence that asks for no click is a call-out.
                 if phrases.is_sentence(text_of(element)) and not self._holds(f"a, {_CONTROLS}") and element.tag != "a":
                     return False
@@ -245,7 +249,15 @@ class Suspect:
         is_own = (
             phrases.PRICE.search(text) or VERSION.search(text) or (text.endswith(".") and not self._is_mostly_links)
         )
-        return bool(is_own) and len(self.element.select("a[href]")) < 2
+        return bool(is_own or self._is_an_option) and len(self.element.select("a[href]")) < 2
+
+    @property
+    def _is_an_option(self) -> bool:
+        """It has a name of its own and a short link, and is the one that stands out in a row of such boxes."""
+        neighbours = filter(None, (element_before(self.element), element_after(self.element)))
+        plain = (each for each in neighbours if part_of(each)[0] is None)
+        is_alike = _last_tags(self.element) in map(_last_tags, plain)
+        return is_alike and self._holds(HEADINGS) and self._holds("p, li") and not self._is_mostly_links
 
     @property
     def _is_the_sites_own(self) -> bool:
@@ -307,3 +319,8 @@ class Suspect:
 
     def _holds(self, selector: str) -> bool:
         return self.element.select_one(selector) is not None
+
+
+def _last_tags(card: Element) -> list[str]:
+    """The first may be a badge."""
+    return [child.tag for child in card.select(":scope > *")[-2:]]
