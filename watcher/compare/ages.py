@@ -72,7 +72,14 @@ _WITHOUT_AGO = any_of(
     {_AMOUNT} (?:{_BRIEF_UNIT}|{_LONG_UNIT})(?=$| by | old\b)
     """
 )
-_LONGEST_BYLINE = 80
+# As in "Tests taken 48 hours ago are not accepted", and in what is older than any post.
+_RULE_FOLLOWS = any_of(
+    r" (?:are|is|will|can|cannot|may(?! \d)|must|shall|need|do not|does not|no longer|or (?:more|less))\b"
+)
+_LIMIT_PRECEDES = any_of(r"\b(?:at (?:least|most)|no|not|up to|höchstens|mindestens|au (?:moins|plus)|al menos) $")
+_LIMIT_OR_ERA = any_of(r"less than \d+ (?!sec|min) | (?:\w+ ){0,2}(?:[4-9]\d|\d{3,}) years")
+_SET_AS_A_LIMIT = any_of(r"\b(?:issued|taken|bought|purchased|booked|paid|signed|expired|born|held) $")
+_LONGEST_BYLINE, _LONGEST_LIMIT = 80, 12
 
 
 def without_ages(line: str, *, is_sentence: bool) -> str:
@@ -80,7 +87,14 @@ def without_ages(line: str, *, is_sentence: bool) -> str:
     line = _WITHOUT_AGO.sub("~", line) if line.startswith(("Last ", "This ")) else line
     line = _BESIDE_ITS_DATE.sub("~", line) if "(" in line and "20" in line else line
     if _SPEAKS_OF_AGE.search(line):
-        line = _MINUTES_AGO.sub("~", line)
+        line = _MINUTES_AGO.sub(_masked, line)
         if not is_sentence or _BYLINE.match(line):
-            line = _DAYS_AGO.sub("~", line)
+            line = _DAYS_AGO.sub(_masked, line)
     return line if is_sentence or len(line) > _LONGEST_BYLINE else _ANY_AGO.sub("~", line)
+
+
+def _masked(age: re.Match[str]) -> str:
+    """Unless it is the limit that a rule sets."""
+    before = age.string[max(0, age.start() - _LONGEST_LIMIT) : age.start()]
+    is_a_limit = _LIMIT_PRECEDES.search(before) or (age[0].startswith("more ") and _SET_AS_A_LIMIT.search(before))
+    return age[0] if is_a_limit or _LIMIT_OR_ERA.match(age[0]) or _RULE_FOLLOWS.match(age.string, age.end()) else "~"

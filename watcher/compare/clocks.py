@@ -2,7 +2,8 @@
 
 import re
 
-from watcher.extract.chrome.phrases import NAME_DAY
+from watcher.compare.clauses import goes_on
+from watcher.extract.chrome.phrases import DAY, NAME_DAY
 from watcher.extract.wordlists import any_of
 
 _DIGIT = re.compile(r"\d")
@@ -14,10 +15,10 @@ APPOINTED = re.compile(r"\d:(?:\d[05]:00|59:59)(?!\d)")
 _SAYS_NOW = any_of(
     r"""
     \b(?:(?:current|server|system|(?<![,(])(?<!, )(?<! at )local) (?:date|time)(?: and time)?(?=:| is|\W*$|\W+\d)
-    |today is|today['’]s date|it is (?:now|currently)|^it is(?= \d\d?:\d\d)
+    |(?:(?<![^\W\d] )|(?-i:(?=[TI])))(?:today is|it is (?:now|currently))|today['’]s date|^it is(?= \d\d?:\d\d)
     |(?:time|utc) now|the time is|page (?:was )?(?:generated|rendered|loaded|served)
-    |(?:generated|rendered) (?:at|on)|^printed from \S+ on|^abgerufen am|aktuelle (?:uhr)?zeit
-    |hora (?:actual|oficial|local)|heure (?:locale|actuelle)
+    |(?:(?<! are )(?<! be )generated|(?<![^\W\d] )rendered) (?:at|on)|^printed from \S+ on|^abgerufen am
+    |aktuelle (?:uhr)?zeit|hora (?:actual|oficial|local)|heure (?:locale|actuelle)
     |(?:current|local) time (?:in|on|at) [^\d:]{2,25}(?=:| is))
     | 現在時刻 | ページ生成 | 当前时间
     """
@@ -29,6 +30,8 @@ _MOMENT = any_of(
     |dec(?:ember)?|[ap]\.?m|utc|(?-i:[A-Z]{1,3}T)|[tz]|st|nd|rd|th|at|on|um|uhr)(?![^\W\d]))+
     """
 )
+# Unlike a version, a price or a plain number.
+_TIME_OR_DATE = any_of(rf"\d:\d\d|(?<![\d.])\d\d?\.\d\d(?!\.\d\b)|\d{{4}}|\d/\d|\d-[a-z]{{3}}-|\d月|{DAY.pattern}")
 _ONLY_A_LABEL = any_of(
     r"\W*(?:(?:last |page )?(?:updated?|refreshed|checked|generated|time|now|date|as of|timestamp)(?: at| on)?)?\W*"
 )
@@ -56,9 +59,14 @@ def without_named_moments(line: str) -> str:
     line = _ORDER_COUNTDOWN.sub("~", _TODAY_OR_SITE_STAMP.sub("~", line))
     if label := _SAYS_NOW.search(line):
         moment = next((each for each in _MOMENT.finditer(line, label.end()) if _DIGIT.search(each[0])), None)
-        if moment and moment.start() - label.end() < 20:
+        if moment and moment.start() - label.end() < 20 and _ends_a_stamp(moment):
             return line[: moment.start()] + line[moment.end() :]
     return line
+
+
+def _ends_a_stamp(moment: re.Match[str]) -> bool:
+    leads_to_a_place = moment[0].endswith((" at ", " on "))
+    return bool(_TIME_OR_DATE.search(moment[0])) and (leads_to_a_place or not goes_on(moment.string, moment.end()))
 
 
 def without_bare_clock(line: str) -> str:

@@ -24,8 +24,8 @@ _AFTER_ITS_LABEL = any_of(
 )
 _BEFORE_ITS_LABEL = any_of(
     rf"""
-    (?<![\d.,$€£]){_COUNT} ?(?:(?:{_TIMES} )?{_COUNTED}(?!\w)(?! (?:of|per|a|to|in|from|at|for|max\w*|included)\b|\s?/
-    |\s?[:：]? ?#)|回視聴|次浏览|次阅读)
+    (?<![\d.,$€£])(?<![$€£] )(?<!\b(?-i:[A-Z])){_COUNT} ?(?:(?:{_TIMES} )?(?!view [^\W\d]){_COUNTED}(?!\w)
+    (?! (?:of|per|a|to|in|from|at|for|max\w*|included)\b|\s?/|\s?[:：]? ?#)|回視聴|次浏览|次阅读)
     """
 )
 _SENTENCE = any_of(
@@ -51,18 +51,21 @@ _NONE_OR_ONE = any_of(
 )
 _ENDING = re.compile(r"(?<=[^\W\d]{4})[^\W\d]+")
 _ROUND = re.compile(r"(?:[1-9][,. ]?5?0(?:[,. ]?0)+|[1-9]5?0+[kK]|\d{1,3}(?:[,. ]?000)+)(?![,. :]?\d|[kKM])")
+_PERMITS = any_of(r"\b(?:(?:may|can|must)(?: only| not)? be \w+|at (?:least|most)|up to|allows?|maximum of) \d")
 _STATES_AN_AMOUNT = any_of(
     rf"""
     \b(?:up to|at (?:least|most)|(?:min|max)(?:imum)?|limit\w*|requir\w+|includ\w+|than|sold|bought|purchased|acquired
     |issued|holds)\W+\d | {_COUNTED} (?:each|left|remaining)\b | {_COUNTED}: ?\d[\d,.]*+(?:-\d| ?[$€£](?! ?\d)
-    |[ ](?:per|each|at a time|euros?|dollars?|(?:minute|hour|day|week|month|year)s(?! ago)|adults|devices)\b)
+    |%|[ ](?:per|each|at a time|euros?|dollars?|(?:minute|hour|day|week|month|year)s(?! ago)|adults|devices|to \d+
+    |[kmg]b(?:it|ps))\b) | \b(?:version|phase|eur|usd|gbp|chf) \d[\d.,]* {_COUNTED}
+    | {_COUNTED} ?[:(] ?\d+\.\d\d?(?!\d| ?(?:[kmb]\b|mil|[万千тм]|rb|jt|tys))
     """
 )
 
 
 def without_counters(line: str, *, is_statement: bool) -> str:
     """In a sentence or a table, "300 visitors" is a statement."""
-    line = _SENTENCE.sub("#", line)
+    line = line if _PERMITS.search(line) else _SENTENCE.sub("#", line)
     if is_statement or _STATES_AN_AMOUNT.search(line):
         return line
     return _BEFORE_ITS_LABEL.sub(_masked, _AFTER_ITS_LABEL.sub(_masked, line))

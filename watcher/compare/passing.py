@@ -1,8 +1,10 @@
 """Text that changes by itself as time passes or visitors come, found so that it can be left out of a comparison."""
 
 import re
+from functools import partial
 
 from watcher.compare.ages import without_ages
+from watcher.compare.clauses import goes_on
 from watcher.compare.clocks import without_bare_clock, without_named_moments
 from watcher.compare.counters import with_counts_in_figures, without_counters
 from watcher.compare.dates import with_dates_alike
@@ -25,6 +27,7 @@ _STAMP = any_of(
     """
 )
 
+_CLAIMS_RIGHTS = any_of("©|right")
 _DIGIT = re.compile(r"\d")
 # Shops and job boards try out other words for the same button.
 _SAME_OFFER = any_of(
@@ -43,6 +46,13 @@ def without_passing(line: str, *, in_table: bool = False) -> str:
     line = line if is_sentence or in_table else with_counts_in_figures(line)
     if not _DIGIT.search(line):
         return line
-    line = _STAMP.sub(lambda match: match[0].replace(match[match.lastindex or 0], ""), line)
+    line = _STAMP.sub(partial(_without_stamp, is_sentence=is_sentence), line)
     line = without_named_moments(without_counters(line, is_statement=is_sentence or in_table))
     return with_dates_alike(line if in_table else without_bare_clock(line))
+
+
+def _without_stamp(stamp: re.Match[str], *, is_sentence: bool) -> str:
+    """A (c) may also letter a clause."""
+    if is_sentence and goes_on(stamp.string, stamp.end()) and not _CLAIMS_RIGHTS.search(stamp.string):
+        return stamp[0]
+    return stamp[0].replace(stamp[stamp.lastindex or 0], "")
