@@ -114,6 +114,9 @@ CHANGES = [
             /out?redirect_url=https://a.example/«v1¦v2».zip /read?slug=annual-report-«2026¦2027»-final-version
             /download.php?f=«9f86d081884c7d659a2feaa0¦60303ae22b998861bce3b28f» /app#/release/«7¦8»
             /out?to=https://a.example/«9f86d081884c¦60303ae22b99»/setup.exe /track?trkname=«north¦south»
+            /?p=tides.git;a=commit;h=«143396aebf749f8182c77a077cca3b216a7cbebc¦536163c3f51c679c7ac64333480501a0a89a3d76»
+            /playlist?list=«PLaB3dE9xx71KqZk81aB3d¦PLZk81Qp00aa1BaB3dZk81» /report?date=«20270114120000¦20270121120000»
+            https://«conf2026¦conf2027».example.org/programme.pdf
         """.split()
     ),
     '<p>See <a href="/«en¦de»/fares.pdf">the fares</a>.</p>',

@@ -54,8 +54,14 @@ PICTURES = [
     "<p><img src=/up/timetable-«2026¦2027».jpg></p>",
     "<figure><img data-lazy-src=/up/fares-«old¦new».png src=data:,><figcaption>Fares</figcaption></figure>",
     "<p><a href=/up/map-«1¦2».jpg><img src=/up/thumb.jpg></a></p>",
+    "<p><img alt=Menu src='/photo/«8f3a11bc77aa01ef¦77aa01ef8f3a11bc»?w=800'></p>",
+    "<p><img alt=Version src=/badge/version-«1.2.0¦1.3.0»-blue></p>",
 ]
 NOISE = [
+    "<p><img alt=Basin src=/show/16435«¦/637232796902570000»></p>",
+    "<p><img alt=Basin src='/w_«800¦900»/8f3a11bc77aa01ef=w«800¦900»'></p>",
+    "<p><img alt=Basin src=/8f3a11bc77aa01ef/«1200x900¦1600x1200»></p>",
+    f"<p><img alt=Basin src=/signed/«{'aB3d' * 20}¦{'Zk81' * 20}»></p>",
     "<p><img src='https://cdn«1¦2».example/up/basin.jpg?v=«111¦222»'></p>",
     "<p><img src=/up/basin«.jpg¦-scaled.jpg»></p>",
     "<p><img src=/up/basin«.png¦@2x.avif»></p>",

@@ -16,17 +16,19 @@ _LANGUAGE = re.compile(r"^([^/]*)/(?:[a-z]{2}[-_][a-zA-Z]{2}|en|de|fr|es|uk|us|a
 # A help centre knows an article by its number, and adds its title of the day.
 _TITLE_AFTER_NUMBER = re.compile(r"(/(?:articles|sections|categories)/(?!20[0-3]\d[01]\d(?:\d\d)?-)\d{6,})-[^/]+$")
 # A network serves one file from many machines, as cdn3.example.org and cdn7.example.org.
-_MACHINE = re.compile(r"^(?:[a-z][a-z-]+\d[\w-]*|cdn|static|assets|media|files)\.(?=[^/]+\.)")
+_MACHINE = re.compile(r"^(?:[a-z][a-z-]++(?!20[2-9]\d\b)\d[\w-]*|cdn|static|assets|media|files)\.(?=[^/]+\.)")
 _OPAQUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z\d]{5,}|\d{9,}|[\da-f-]{36}")
 _WEB_TOKEN = re.compile(r"eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+(?=/[^/?]+\.)")
 # A service that resizes pictures has the file's address as a parameter.
 _PICTURE_FILE = any_of(r"(?:/|%2F|=)((?:(?!%2F)[^/?&=]){1,200}?)(?:\.(?:jpe?g|png|gif|webp|avif|svg|bmp))+(?=$|[?&/#])")
 _PICTURE_NUMBER = any_of(r"[?&]\w*id=\d+")
+# The end of an address without a file's name. A plain number may be a time, and a longer one a signature.
+_PICTURE_KEY = re.compile(r"(?<!/)/(?![\dx]+/?$)(?=[^/]*\d)((?:[\w-]|\.(?=\d+[^\dx])){8,64}+)(?:[.=][\w-]*)?/?$")
 _HEXADECIMAL = re.compile(r"(?=.*\d)[\da-f]+")
 _UPLOAD_MONTH = re.compile(r"/20\d\d[/-]\d\d/")
 _HASH_OR_SIZE = re.compile(r"(?<=.)(?:[-_.@](?:(?=\d*[a-f])[0-9a-f]{8,}|\d+x\d+|[23]x|\d{3,4}x|scaled))$")
 _NAMES_A_THING = any_of(r"^id$|file|doc|name|path|ver|url|build|release|rev|tag|commit")
-_IDENTIFYING = any_of(f"id$|^key$|^xt$|{_NAMES_A_THING.pattern}")
+_IDENTIFYING = any_of(f"id$|^(?:key|xt|list|doi|date|no|nr|num(?:ber)?|ean|isbn|sku)$|{_NAMES_A_THING.pattern}")
 _SERVES_FILES = any_of(r"(?:download|file|attachment|doc(?:ument)?|/get|/dl)s?(?:\.\w+)?$")
 _HOST = re.compile(r"(?:[a-z][a-z-]+\.)+[a-z]{2,}")
 _WHENCE = any_of(r"ref | source | src | via | origin | campaign | medium | placement | hl | lang(?:uage)? | locale")
@@ -62,7 +64,7 @@ def same_targets(old: list[Link], new: list[Link]) -> bool:
 def picture_identity(target: str) -> str:
     """Its file's name, after its month if that is its folder. Hosts, sizes and hashes come from how a site is built."""
     if not (names := _PICTURE_FILE.findall(target)):
-        return "".join(_PICTURE_NUMBER.findall(target))
+        return "".join(_PICTURE_NUMBER.findall(target) or _PICTURE_KEY.findall(target.partition("?")[0]))
     # A hash after a name is a build's. After another hash it is the name.
     name = _HASH_OR_SIZE.sub("", names[-1])
     return "".join(_UPLOAD_MONTH.findall(target)) + (names[-1] if _HEXADECIMAL.fullmatch(name) else name)
@@ -87,7 +89,7 @@ def _essence(target: str) -> _Address:
     address, _, fragment = target.partition("#")
     path, _, query = _FORM.sub("", _WEB_TOKEN.sub("", address)).partition("?")
     parameters = [
-        (name, unquote(value)) for name, _, value in (each.partition("=") for each in query.split("&") if each)
+        (name, unquote(value)) for name, _, value in (each.partition("=") for each in re.split("[&;]", query) if each)
     ]
     is_file = bool(file_name(path))
     # A link that only forwards to another has a new signature each time.

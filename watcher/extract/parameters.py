@@ -59,7 +59,7 @@ def is_random(value: str) -> bool:
 
 
 def names_a_commit(name: str, value: str) -> bool:
-    return name == "ref" and bool(_COMMIT.fullmatch(value))
+    return name in ("ref", "h", "sha") and bool(_COMMIT.fullmatch(value))
 
 
 @lru_cache(maxsize=4096)
