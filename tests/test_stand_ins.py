@@ -123,6 +123,18 @@ def test_within_a_sites_menus_the_heading_decides(body):
 @pytest.mark.parametrize(
     "body",
     [
+        "<h1>Status</h1><p>Some users see 502 Bad Gateway errors.</p>",
+        "<h1>1.2.1</h1><ul><li>Fix fatal error: no tides on start</li></ul>",
+        "<h1>Apply by 3 May</h1><form><input><input type=email><input type=tel>Confirm you are not a robot</form>",
+    ],
+)
+def test_a_short_page_may_speak_of_an_error_or_have_a_captcha(body):
+    assert read(body).startswith("# ")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
         "<h1>{{ boat.name }}</h1>",
         "<p>Loading ×Sorry to interrupt CSS Error Refresh</p>",
         "<h1>Open berths</h1><p>Loading, please wait...</p>",

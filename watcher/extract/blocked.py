@@ -10,7 +10,7 @@ from watcher.extract.wordlists import any_of
 # A page that says more than this is about challenges or errors, rather than being one.
 _SHORT = 1000
 _VERY_SHORT = 300
-_BESIDE_A_LOGIN, _A_POST = 100, 200
+_BESIDE_A_LOGIN, _A_POST, _FIELDS_OF_A_FORM = 100, 200, 3
 _CHALLENGE_MARKUP = """
     #challenge-form, #challenge-running, #challenge-error-text, #challenge-stage, #cf-wrapper, #cf-error-details,
     .cf-browser-verification, #px-captcha, #sec-if-cpt-container, #anubis_challenge, #ddg-captcha, #cmsg,
@@ -47,6 +47,12 @@ _ERROR = any_of(
     | unavailable for scheduled maintenance | request could not be satisfied
     """
 )
+_SPEAKS_OF = any_of(
+    r"""
+    \b(?:(?:users|customers|visitors|clients) \w+ | fix\w* | resolv\w+ | investigat\w+ | retr(?:y|ies) | handles?
+    | returns) .{0,25}$
+    """
+)
 _WAITING = any_of(
     r"""
     (?:^|(?<=[.!]))(?=[^.!]*(?:enabl|disabl|requir|need|support|turn|aktiv|activ|habilit|включ|有効
@@ -61,6 +67,7 @@ _MOUNT = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, #react-root, app-r
 _FRAME = (
     "nav, header, footer, aside, noscript, template, svg, dialog, [role=navigation], [role=dialog], [class*=cookie]"
 )
+_FIELDS = "form :is(input:is([type=text], [type=email], [type=tel], :not([type])), select)"
 _MENU = ":is(nav, header) :is(a ~ a, li ~ li)"
 _PICTURES = "img[src]:not(noscript *), frame[src], iframe[src]"
 
@@ -76,12 +83,22 @@ def refuse_if_blocked(tree: Document, title: str) -> None:
         text = _short_text(heading) or text
         if sum(map(_length, tree.select("p:not(header *, footer *, nav *)"))) > _A_POST:
             text = title = ""
-    if _CHALLENGE_TITLE.match(title) or _CHALLENGE.search(text) or tree.select_one(_CHALLENGE_MARKUP):
+    # A form that asks for more than an answer is the site's own, and only has a captcha.
+    challenges = _CHALLENGE.search(text) and len(tree.select(_FIELDS)) < _FIELDS_OF_A_FORM
+    if _CHALLENGE_TITLE.match(title) or challenges or tree.select_one(_CHALLENGE_MARKUP):
         advice = "The site turns programs away. Check it less often, watch its feed, or try browser = true."
         raise Refusal("the site answered with a bot challenge", advice)
     # An error page opens with its error. A status page may mention one further down.
-    if error := _ERROR.search(f"{title} {text[:100]}"):
+    if (error := _ERROR.search(f"{title} {text[:100]}")) and not _only_mentions(error, title, tree):
         raise Refusal(f"the site answered with an error page ({error[0].strip(':[')!r})", "This usually passes.")
+
+
+def _only_mentions(error: re.Match[str], title: str, tree: Document) -> bool:
+    """As a status page or a changelog does, in "Some users see 502 Bad Gateway" or "Fix database error"."""
+    if error.start() < len(title):
+        return False
+    texts = (" ".join(each.text.lower().split()) for each in tree.select("p, li"))
+    return any(_SPEAKS_OF.search(text.partition(error[0])[0]) for text in texts if error[0] in text)
 
 
 def refuse_if_login(body: Element) -> None:
