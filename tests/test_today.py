@@ -21,6 +21,7 @@ TODAY = [
     "2027年«1月29日（金¦2月1日（月»）",
     "«Ijumaa, 29 Januari¦Jumatatu, 1 Februari» 2027",
     "Harbour Post</p><p>«29.01¦01.02».2027",
+    "Cite as: Ferries, retrieved «January 29¦February 1», 2027, from <a href=/x>example.org</a>",
     # In New Zealand it is tomorrow.
     "«30 January¦2 February» 2027",
 ]
@@ -72,6 +73,41 @@ def test_another_day_or_a_statement_about_today_is_a_change(line):
 def test_the_present_time_is_no_change(line, counts):
     fetches = FRIDAY.replace(hour=8, minute=51), FRIDAY.replace(minute=16)
     assert is_change(*versions(TEXT.format(f"<p>{line}</p>")), fetches=fetches) == counts
+
+
+STAMPS = [
+    "Last updated on %b %d at %I:%M%p UTC",
+    "Stand: %d.%m.%Y %H:%M Uhr",
+    "This information was correct at %H:%M on %d %B %Y.",
+    "All systems operational as of %H:%M UTC",
+    "Last update: %d/%m/%Y %H:%M:%S <a href=/now>Refresh</a>",
+]
+
+
+@pytest.mark.parametrize("stamp", STAMPS)
+@pytest.mark.parametrize("minutes", [37, 12 * 60 + 1, 24 * 60 + 4, 9 * 24 * 60 + 200])
+def test_a_page_that_is_always_just_updated_is_no_change(stamp, minutes):
+    first = FRIDAY.replace(hour=23, minute=42)
+    fetches = first, first + timedelta(minutes=minutes)
+    old, new = (TEXT.format(f"<p>{at.strftime(stamp)}</p>") for at in fetches)
+    assert not is_change(old, new, fetches=fetches)
+    assert is_change(
+        old, new, fetches=(first + timedelta(minutes=17), fetches[1] + timedelta(minutes=8)), content="page"
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "counts"),
+    [
+        ("Status as of «12:00¦13:00»", False),
+        ("Last updated «12:00¦13:00»", True),
+        ("«4¦7» boats out as of «12:00¦13:00»", True),
+        ("<a href=/«a¦b».pdf>Status</a> as of «12:00¦13:00»", True),
+    ],
+)
+def test_a_round_time_needs_words_that_call_it_the_present(line, counts):
+    fetches = FRIDAY, FRIDAY + timedelta(hours=1)
+    assert is_change(*versions(TEXT.format(f"<p>{line}</p>")), fetches=fetches, content="page") == counts
 
 
 def test_a_time_that_creeps_on_from_day_to_day_is_a_change():

@@ -20,7 +20,7 @@ _SAYS_NOW = any_of(
     |(?:(?<! are )(?<! be )generated|(?<![^\W\d] )rendered) (?:at|on)|^printed from \S+ on|^abgerufen am
     |aktuelle (?:uhr)?zeit|hora (?:actual|oficial|local)|heure (?:locale|actuelle)
     |(?:current|local) time (?:in|on|at) [^\d:]{2,25}(?=:| is))
-    | 現在時刻 | ページ生成 | 当前时间
+    | 現在時刻 | ^本日は(?=[\d年月日]+(?:[(（].[)）])?です) | ページ生成 | 当前时间
     """
 )
 _MOMENT = any_of(

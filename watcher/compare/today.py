@@ -16,8 +16,11 @@ _TIME = re.compile(r"(?<!\d)(\d\d?)[:h](\d\d)(?::\d\d)?(?: ?(?i:[ap]\.?m)\b)?(?:
 _TOKEN = re.compile(r"(\d{1,4})(?:st|nd|rd|th|er|[年月日년월일])?|\b(?:de|of|at)\b|([^\W\d]+)")
 _WEEKDAY = any_of(f"(?!today|holiday)(?:{phrases.WEEKDAY.pattern}|mon|tue|wed|thu|fri|sat|sun)")
 _DAY = any_of(rf"(?:\d\d?[./–-])?(?:{phrases.DAY.pattern})")
+_AS_OF = any_of(r"\b(?:as (?:of|at)|(?:correct|valid|accurate) at|checked|refreshed|retrieved|served)\b|現在|時点|截至")
+_CITED = any_of(r"\b(?:retrieved|accessed|abgerufen|consulté|consultado)\b")
+_TARGET = re.compile(r"\]\([^)\s]*\)")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
-_LONGEST, _LONGEST_LABEL, _MOST_LINES = 80, 40, 30
+_LONGEST, _LONGEST_LABEL, _MOST_LINES = 100, 40, 30
 # Within a few hours, any two days in a row are yesterday and today somewhere.
 _LEAST_APART = timedelta(hours=12)
 _MINUTES_OFF, _TOO_CLOSE = 3, 12
@@ -47,19 +50,30 @@ def moves_a_date(hunk: Hunk, fetches: Fetches) -> bool:
 
 
 def _may_be_a_clock(line: str) -> bool:
-    return len(line) < _LONGEST and "](" not in line and any(map(str.isdecimal, line))
+    return any(map(str.isdecimal, line)) and len(_TARGET.sub("", line)) < _LONGEST
 
 
 def _is_a_clock(old: str, new: str, beside: tuple[str, str], fetches: Fetches) -> bool:
     """A deadline may fall on today too, so a date needs the minute, or words that say what it is, or none at all."""
-    words = _words_beside_today(old, new, fetches)
-    if phrases.REVISED.search(f"{beside[0]} {new}") or phrases.WARNING.search(new):
+    if phrases.WARNING.search(new) or (targets := _TARGET.findall(new)) != _TARGET.findall(old):
         return False
-    if _tells_the_time(old, new, fetches):
-        words = _TIME.sub("", new) if _TIME.sub("", old) == _TIME.sub("", new) else words
+    labelled = f"{beside[0]} {new}" if len(beside[0]) < _LONGEST_LABEL else new
+    is_revision, is_as_of = bool(phrases.REVISED.search(f"{beside[0]} {new}")), bool(_AS_OF.search(labelled))
+    old, new = _TARGET.sub("", old), _TARGET.sub("", new)
+    times = _times_if_present(old, new, fetches)
+    # Runs start at round times, and so do events and editions.
+    is_odd = any(minute % 5 for _, minute in times)
+    if times and (is_odd if is_revision else is_as_of):
+        return _words_beside_now(old, new, fetches) is not None
+    if is_revision or (targets and not _CITED.search(new)):
+        return False
+    # Runs at the same time of day say nothing about a time that has hardly moved.
+    if is_odd and not _is_multiple((fetches[1] - fetches[0]) // timedelta(minutes=1), 24 * 60, within=_TOO_CLOSE):
+        words = _words_beside_now(old, new, fetches)
         return words is not None and _odds(words) > _STATEMENT
+    words = _words_beside_today(old, new, fetches)
     if words or words is None:
-        return _odds(words or "") > _FURNITURE
+        return words is not None and (_odds(words) > _FURNITURE or bool(_CITED.search(new)))
     return new[0].isalnum() and not phrases.is_sentence(new) and not any(map(_is_a_label, beside))
 
 
@@ -73,27 +87,30 @@ def _odds(words: str) -> float:
     return furniture_odds(words) if any(map(str.isalpha, words)) else 0
 
 
-def _tells_the_time(old: str, new: str, fetches: Fetches) -> bool:
+def _times_if_present(old: str, new: str, fetches: Fetches) -> list[tuple[int, int]]:
+    """The hour and minute of each line, if they are those of its fetch."""
     times = [(int(hour), int(minute)) for line in (old, new) for hour, minute in _TIME.findall(line)]
-    # Runs start at round times, and so do events.
-    if len(times) != 2 or not any(minute % 5 for _, minute in times):
-        return False
-    # Runs at the same time of day say nothing about a time that has hardly moved.
-    if _is_multiple((fetches[1] - fetches[0]) // timedelta(minutes=1), 12 * 60, within=_TOO_CLOSE):
-        return False
+    if len(times) != 2:
+        return []
     first, second = (60 * (time[0] - at.hour) + time[1] - at.minute for time, at in zip(times, fetches, strict=True))
     # They are ahead by the same time zone, on a dial of twelve hours.
-    return _is_multiple(first - second, 12 * 60) and _is_multiple(second, 30)
+    return times if _is_multiple(first - second, 12 * 60) and _is_multiple(second, 30) else []
 
 
 def _is_multiple(minutes: int, of: int, *, within: int = _MINUTES_OFF) -> bool:
     return (minutes + within) % of <= 2 * within
 
 
-def _words_beside_today(old: str, new: str, fetches: Fetches) -> str | None:
+def _words_beside_now(old: str, new: str, fetches: Fetches) -> str | None:
+    """For lines that tell the present time, and may have passed midnight."""
+    words = _TIME.sub("", new)
+    return words if _TIME.sub("", old) == words else _words_beside_today(old, new, fetches, timedelta())
+
+
+def _words_beside_today(old: str, new: str, fetches: Fetches, least_apart: timedelta = _LEAST_APART) -> str | None:
     """`None` unless the lines differ in just the days of their fetches."""
     was, now = _tokens(old), _tokens(new)
-    if len(was) != len(now) or fetches[1] - fetches[0] < _LEAST_APART:
+    if len(was) != len(now) or fetches[1] - fetches[0] < least_apart:
         return None
     days = (both for both in local_days(fetches) if both[0] != both[1])
     found = (_words_beside(list(zip(was, now, strict=True)), *both) for both in days)

@@ -146,7 +146,7 @@ class Suspect:
             case Part.FORM:
                 labels = (each.attr("value") or "" for each in element.select("input[type=submit]"))
                 is_small = (
-                    self.prose < 400
+                    self.prose < (400 if self.is_declared or self._holds(FIELDS) else 2 * _A_PARAGRAPH)
                     and len(element.select("a")) < 10
                     and self._holds(_CONTROLS)
                     and not has_figures(element)
