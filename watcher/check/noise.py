@@ -7,6 +7,7 @@ from itertools import islice
 from watcher.compare.ageing import with_old_wording
 from watcher.compare.countdowns import with_old_countdowns
 from watcher.compare.data import steady_data
+from watcher.compare.data.present import only_tells_the_present
 from watcher.compare.deliveries import with_old_delivery_days
 from watcher.compare.fetches import Fetches
 from watcher.compare.furniture import is_furniture, only_furniture
@@ -31,6 +32,8 @@ def is_noise(
     if _every_difference_counts(watch, new_text, new):
         return False
     old_text, new_text = steady_data(old_text, new.kind), steady_data(new_text, new.kind)
+    if new.kind in ("json", "xml", "text") and only_tells_the_present(old_text, new_text, fetches):
+        return True
     if new.kind in ("json", "csv"):
         return old_text == new_text
     new_text = with_old_today(old_text, in_old_time_zone(old_text, new_text), fetches)

@@ -9,14 +9,20 @@ _WHEN = r"""
     (?:(?:tomorrow|morgen|demain|mañana) )?(?:(?:at|um|à|a las) )?
     (?:\d\d?(?:[:h]\d\d)? ?[ap]\.?m\b\.? | \d\d?[:h]\d\d(?: uhr)? | \d\d? ?(?:uhr|h)\b | in \d\d? (?:hours?|minutes?))
 """
+# With nothing before it that it could be said of.
+_AS_A_BADGE = r"(?:^|(?<=[\d·•|] ))"
 _OPEN = any_of(
     rf"""
     (?:open(?: now| today)?|(?:jetzt )?geöffnet|ouvert(?: aujourd['’]hui)?|abierto(?: ahora)?)\W{{1,4}}
     (?:closes|until|schließt|bis|ferme|jusqu['’]à|cierra) {_WHEN.strip()}
+    | {_AS_A_BADGE}(?:open now|jetzt geöffnet|abierto ahora)
     """
 )
 _CLOSED = any_of(
-    rf"(?:closed(?: now)?|geschlossen|fermé|cerrado(?: ahora)?)\W{{1,4}}(?:opens|öffnet|ouvre|abre) {_WHEN.strip()}"
+    rf"""
+    (?:closed(?: now)?|geschlossen|fermé|cerrado(?: ahora)?)\W{{1,4}}(?:opens|öffnet|ouvre|abre) {_WHEN.strip()}
+    | {_AS_A_BADGE}(?:closed now|jetzt geschlossen|cerrado ahora)
+    """
 )
 _MOST_LINES = 200
 

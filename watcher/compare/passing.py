@@ -33,15 +33,23 @@ _DIGIT = re.compile(r"\d")
 _SAME_OFFER = any_of(
     r"(?<=\badd to )(?:cart|bag|basket)$ | (?<=^apply) (?:now|here|today|for this (?:job|role|position))$"
 )
+_GREETING = any_of(
+    r"""
+    ^(?:good (?:morning|afternoon|evening)|guten (?:morgen|tag|abend)|bon(?:jour|soir)|buen[oa]s (?:días|tardes|noches)
+    |bom dia|boa (?:tarde|noite)|buon(?:giorno|asera)|goede(?:morgen|middag|navond)|selamat (?:pagi|siang|sore|malam))
+    (?=[,.!]|$)
+    """
+)
 _LONGEST, _LONGEST_BUTTON = 1000, 30
 
 
 def without_passing(line: str, *, in_table: bool = False) -> str:
-    """A line of plain text without its clocks, ages, counters, copyright years and tokens."""
+    """A line of plain text without its clocks, greetings, ages, counters, copyright years and tokens."""
     if len(line) > _LONGEST:
         return line
     is_sentence = phrases.is_sentence(line)
     line = without_ages(line, is_sentence=is_sentence)
+    line = _GREETING.sub("~", line)
     line = _SAME_OFFER.sub("", line) if len(line) < _LONGEST_BUTTON else line
     line = line if is_sentence or in_table else with_counts_in_figures(line)
     if not _DIGIT.search(line):

@@ -19,6 +19,9 @@ _DAY = any_of(rf"(?:\d\d?[./–-])?(?:{phrases.DAY.pattern})")
 _AS_OF = any_of(r"\b(?:as (?:of|at)|(?:correct|valid|accurate) at|checked|refreshed|retrieved|served)\b|現在|時点|截至")
 _CITED = any_of(r"\b(?:retrieved|accessed|abgerufen|consulté|consultado)\b")
 _TARGET = re.compile(r"\]\([^)\s]*\)")
+_DAY_IN_A_QUERY = re.compile(r"\]\([^)\s?]*+\?(?=[^)\s]*20\d\d)[^)\s]*\)")
+_DAY_FORMS = ("=%Y-%m-%d", "=%Y%m%d", "=%d.%m.%Y", "=%m/%d/%Y", "=%m%%2F%d%%2F%Y", "=%d%%2F%m%%2F%Y")
+_OFFERS_A_FILE = any_of(r"download|export|report|file|pdf|csv|xls|zip")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _LONGEST, _LONGEST_LABEL, _MOST_LINES = 100, 40, 30
 # Within a few hours, any two days in a row are yesterday and today somewhere.
@@ -30,6 +33,7 @@ _STATEMENT, _FURNITURE = -1, 1.5
 
 def with_old_today(old: str, new: str, fetches: Fetches) -> str:
     """The new text with the old lines that tell the day or the time."""
+    new = _with_old_days_in_links(old, new, fetches)
     gone, added = ([line for line in lines if _may_be_a_clock(line)] for lines in lines_of_one_only(old, new))
     if not 0 < len(gone) * len(added) <= _MOST_LINES**2:
         return new
@@ -47,6 +51,15 @@ def moves_a_date(hunk: Hunk, fetches: Fetches) -> bool:
     is_current = any(int(year) >= fetches[1].year for year in _YEAR.findall(new))
     is_moved = _DAY.findall(old) != _DAY.findall(new) and bool(_DAY.search(old))
     return is_current and is_moved and _words_beside_today(old, new, fetches) is None
+
+
+def _with_old_days_in_links(old: str, new: str, fetches: Fetches) -> str:
+    """A link to a calendar or a search starts from today. A day's edition is named in its path or its text."""
+    was, now = (set(_DAY_IN_A_QUERY.findall(text)) for text in (old, new))
+    gone, added = was - now, [target for target in now - was if not _OFFERS_A_FILE.search(target)]
+    days = [(then.strftime(form), today.strftime(form)) for then, today in local_days(fetches) for form in _DAY_FORMS]
+    same = {each: earlier for each in added for then, today in days if (earlier := each.replace(today, then)) in gone}
+    return _DAY_IN_A_QUERY.sub(lambda target: same.get(target[0], target[0]), new) if same else new
 
 
 def _may_be_a_clock(line: str) -> bool:
@@ -67,8 +80,10 @@ def _is_a_clock(old: str, new: str, beside: tuple[str, str], fetches: Fetches) -
         return _words_beside_now(old, new, fetches) is not None
     if is_revision or (targets and not _CITED.search(new)):
         return False
-    # Runs at the same time of day say nothing about a time that has hardly moved.
-    if is_odd and not _is_multiple((fetches[1] - fetches[0]) // timedelta(minutes=1), 24 * 60, within=_TOO_CLOSE):
+    # Runs at the same time of day say little about a time that has hardly moved, as a sunrise has.
+    is_daily = _is_multiple((fetches[1] - fetches[0]) // timedelta(minutes=1), 24 * 60, within=_TOO_CLOSE)
+    is_exact = all((minute - at.minute) % 30 <= 1 for (_, minute), at in zip(times, fetches, strict=False))
+    if is_odd and (is_exact or not is_daily):
         words = _words_beside_now(old, new, fetches)
         return words is not None and _odds(words) > _STATEMENT
     words = _words_beside_today(old, new, fetches)
