@@ -78,7 +78,7 @@ NOISE = [
     "<input readonly value='«01/15/2027 10:15¦01/16/2027 11:47» AM'>",
     "<input readonly value=https://example.org/s/«aB3dE9¦Zk81Qp»>",
     "<input readonly name=token value=«aB3dE9xx71Kq¦Zk81Qp00aa1B»>",
-    "<div><span class='status-dot bg-«green¦red»-500'></span> Ash <img src=/ash.png></div>",
+    "<div><span class='status-dot bg-«green¦red»-500'></span><img src=/ash.png> Ash</div>",
     "<div><span class='indicator arrow-«up¦down»'></span> Details</div>",
     "<p>Weather: <img src=/w/«sun¦rain».png alt=«Sunny¦Rain» width=24></p>",
     cell("<td class=accordion-«closed¦open»>Yes"),

@@ -24,8 +24,9 @@ _AFTER_ITS_LABEL = any_of(
 )
 _BEFORE_ITS_LABEL = any_of(
     rf"""
-    (?<![\d.,$€£])(?<![$€£] )(?<!\b(?-i:[A-Z])){_COUNT} ?(?:(?:{_TIMES} )?(?!view [^\W\d]){_COUNTED}(?!\w)
-    (?! (?:of|per|a|to|in|from|at|for|max\w*|included)\b|\s?/|\s?[:：]? ?#)|回視聴|次浏览|次阅读)
+    (?<![\d.,$€£])(?<![$€£] )(?<!\b(?-i:[A-Z])){_COUNT} ?(?:(?:(?:{_TIMES}|verified|customer|total) )?
+    (?!view [^\W\d]){_COUNTED}(?!\w)(?! (?:of|per|a|to|in|from|at|for|max\w*|included)\b|\s?/|\s?[:：]? ?#)
+    |回視聴|次浏览|次阅读)
     """
 )
 _SENTENCE = any_of(
@@ -43,7 +44,9 @@ _SENTENCE = any_of(
     | ^downloads (?:last|this) (?:day|week|month): {_COUNT} | ^{_COUNT} members?, {_COUNT} guests?$
     | ^(?:like|thanks) x {_COUNT}$ | (?<=\d from ){_COUNT} votes?$ | ^{_COUNT}% of \w+ found this
     | (?<=comments \(){_COUNT}(?= posted\))
-    | ^\d+ posts? - \d+ participants?$
+    | ^\d+ posts? - \d+ participants?$ | ^{_COUNT} reviews?(?= for [^\W\d])
+    | (?<![\w.,]){_COUNT} (?:stars today|watchers)$ | ^{_COUNT} points?(?= by \S+ ~)
+    | ^{_COUNT} (?:have added this to their|of {_COUNT} reviewers recommend) | (?<=out of 5 stars\.){_COUNT} total votes
     """
 )
 _NONE_OR_ONE = any_of(

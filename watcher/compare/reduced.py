@@ -39,7 +39,7 @@ def unmarked(line: str) -> str:
     return _MARKER.sub("", line, count=1)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=50_000)
 def reduced(line: str) -> Line:
     marker = _MARKER.match(line)
     assert marker

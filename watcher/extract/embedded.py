@@ -15,7 +15,7 @@ _FILM = re.compile(r"[^?#]+/(?:embed|video)/[\w-]{6,}(?=$|[?#])")
 # As office suites publish a text, a sheet or a questionnaire.
 _SHARED_DOCUMENT = re.compile(r"[^?#]+/(?:document|spreadsheets|presentation|forms|file)/d/[\w/-]{6,}")
 _ADDRESS_IN_A_SCRIPT = re.compile(
-    r"""(?:(?:open|download|pdf|doc|file|assign)\w*\(|location\S* ?=) ?['"]([^'"\s]+)""", re.I
+    r"""(?:(?:open|download|pdf|doc|file|assign)\w{0,20}\(|location(?:\.href)? ?=) ?['"]([^'"\s]+)""", re.I
 )
 _HOLDS_AN_ADDRESS = ("data-href", "data-url", "action", "value", "href")
 _LONGEST_LABEL = 200

@@ -27,6 +27,7 @@ _SHOWS = any_of(
     | (?<!arrow-)(?<!chevron-)(?<!caret-)\b(?:up|down)\b
     """
 )
+_ON_A_PICTURE_OR_LINK = "a *, img + *, :has(+ img)"
 _LIGHT = any_of(r"\b(?:status|dot|indicator)\b")
 _TAKEN_OR_FREE = any_of(r"\b(?:(?:not-|un)?(?:available|booked))\b|^(?:free|closed)$")
 _LIGATURE = re.compile(r"[a-z][a-z\d_]{1,40}")
@@ -89,7 +90,7 @@ def _light(icon: Element) -> str:
     """Beside a member's picture or in a menu, it tells who is online or what is unread."""
     names = " ".join(map(words_in, (icon.attr("class") or "").replace(":", "-").split()))
     shown = _SHOWS.search(names) if icon.tag != "img" and _LIGHT.search(names) and not len(icon) else None
-    if not (shown and icon.parent and _has_words(icon.parent)) or icon.parent.select_one("img") or icon.closest("a"):
+    if not (shown and icon.parent and _has_words(icon.parent)) or icon.matches(_ON_A_PICTURE_OR_LINK):
         return ""
     return f"({shown[0]})"
 

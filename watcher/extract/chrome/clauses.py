@@ -31,9 +31,8 @@ def is_a_clause(element: Element, outline: Outline) -> bool:
     introduces_a_list = any(text_of(each).endswith(":") for each in element.select("p:has(+ ul, + ol)"))
     # Its wrappers, one of which may add its heading.
     room = length(element) + _SHORTEST_SECTION
-    boxes = (
-        box for box in islice(outline.path_to(element), _LEVELS) if isinstance(box, Element) and length(box) < room
-    )
+    around = (box for box in islice(outline.path_to(element), _LEVELS) if box not in outline.spine)
+    boxes = (box for box in around if isinstance(box, Element) and length(box) < room)
     return (_ends_in_a_sentence(element) or introduces_a_list) and any(
         _is_among_sections(box, outline) for box in boxes
     )
@@ -63,7 +62,7 @@ def is_a_further_section(box: Element) -> bool:
 
 
 def _is_among_sections(box: Element, outline: Outline) -> bool:
-    if box in outline.spine or box.parent == outline.body:
+    if box.parent == outline.body:
         return False
     near = (each for side in (box.previous_siblings, box.next_siblings) for each in islice(side, _NEIGHBOURS))
     alike = (each for each in near if isinstance(each, Element) and each.tag == box.tag and each not in outline.spine)

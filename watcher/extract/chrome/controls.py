@@ -7,7 +7,7 @@ from turbohtml import Element
 from watcher.extract.chrome import phrases
 from watcher.extract.chrome.clauses import opens_a_text
 from watcher.extract.chrome.news import VERSION, links_files
-from watcher.extract.chrome.outline import HEADINGS, element_before, length, prose, text_of
+from watcher.extract.chrome.outline import FIELDS, HEADINGS, element_before, length, prose, text_of
 from watcher.extract.phrasing import furniture_odds
 
 _COUNT = re.compile(r" \d")
@@ -58,7 +58,8 @@ def is_awaited(element: Element) -> bool:
     """As "View results" is. A poll and a search have that button too, beside their fields."""
     if not phrases.AWAITED.fullmatch(text_of(element)):
         return False
-    return not (element.closest("form") or (element.parent and element.parent.select_one("input, select")))
+    before = element_before(element)
+    return not (element.closest("form") or (before and (before.matches(FIELDS) or before.select_one("input"))))
 
 
 def is_offered_by_the_text(link: Element) -> bool:
