@@ -12,7 +12,7 @@ from tests.test_everyday_pages import site
 START = datetime(2027, 2, 26, 7, 17, 20, tzinfo=UTC)
 DEADLINE, LAUNCH = START + timedelta(days=6, hours=9, minutes=43), START - timedelta(days=40, minutes=25)
 COUNTDOWNS = [
-    "Auction ends in {0}d {1}h",
+    "Bids close in {0}d {1}h",
     "Time left: {0} days, {1} hours, {2} minutes",
     "Registration closes in {0} days {1:02}:{2:02}:{3:02}",
     "<b>{0}</b> Days <b>{1}</b> Hours <b>{2}</b> Minutes",
@@ -110,3 +110,12 @@ def test_a_run_is_silent_about_a_countdown_until_its_deadline_moves(archive, web
         at = START + timedelta(hours=hours)
         archive.configure(web.watch("lot", site(f"<p>{counted(COUNTDOWNS[0], abs(deadline - at))}</p>", 4)))
         assert archive.run(env={"WATCHER_NOW": at.isoformat()}) == {"lot": outcome}
+
+
+def test_a_countdown_beside_a_change_is_not_its_summary(archive, web):
+    for hours, fare in [(0, 4), (5, 6)]:
+        at = START + timedelta(hours=hours)
+        archive.configure(web.watch("lot", site(f"<p>{counted(COUNTDOWNS[0], DEADLINE - at)}<p>It costs ${fare}.", 4)))
+        archive.run(env={"WATCHER_NOW": at.isoformat()})
+    subject = archive.git("log", "-1", "--format=%s", "--", "snapshots/lot")
+    assert "It costs" in subject and "Bids" not in subject

@@ -101,6 +101,10 @@ def test_what_looks_like_it_is_none(part, sentences):
     assert not is_change(*versions(site(part, sentences)))
 
 
+def test_a_tick_and_a_cross_are_told_by_their_files():
+    assert read(cell("<td><img src=/yes.png><tr><td>Tern<td><img src=/no.png>")).endswith("| ✓ |\n| Tern | ✗ |\n")
+
+
 def test_a_file_behind_a_control_is_linked_once_by_its_label():
     opens = """onclick="window.open('/a.pdf')" """
     for part in (f"<button {opens}>Fares</button>", f"<div {opens}><a href=/a.pdf>Fares</a></div>"):

@@ -26,7 +26,7 @@ _LEFT = any_of(
     r"""
     ~ ?(?:left|until|till|to go|remain\w*|away|bis|restant\w*|para|avant|kvar|до)\b | \(in ~\) | (?:あと|还有)~
     | \b(?:noch|plus que|faltan|faltam|quedan|mancano|nog|осталось|(?:left|remaining):
-    |(?:ends|closes|opens|starts|begins|expires|due|endet) in|sluit over|dans) ~
+    |(?:(?:end|close|open|start|begin|expire)s?|due|endet) in|sluit over|dans) ~
     """
 )
 _PASSED = any_of(
@@ -61,6 +61,15 @@ def with_old_countdowns(old: str, new: str, fetches: Fetches) -> str:
     return "\n".join(same.get(line, line) for line in new.split("\n")) if same else new
 
 
+def differ_in_a_count(old: str, new: str) -> bool:
+    """Whether only a span differs that the line says is counting, however far it has moved."""
+    return any(lines == [old, new] and _directions(form) for form, lines in _by_form([old, new]).items())
+
+
+def _directions(form: str) -> list[int]:
+    return [sign for sign, words in ((-1, _LEFT), (1, _PASSED)) if words.search(form)]
+
+
 def _by_form(lines: list[str]) -> dict[str, list[str]]:
     """By what they say with a tilde for each span."""
     forms: dict[str, list[str]] = defaultdict(list)
@@ -77,7 +86,7 @@ def _with_unit_last(line: str) -> str:
 
 def _moves_by(passed: float, form: str, old: str, new: str) -> bool:
     was, now = ([_span(each[0]) for each in _SPAN.finditer(_with_unit_last(line))] for line in (old, new))
-    named = [sign for sign, words in ((-1, _LEFT), (1, _PASSED)) if words.search(form)]
+    named = _directions(form)
     return len(was) == len(now) and all(
         first == second or _is_the_same_count(first, second, passed, named)
         for first, second in zip(was, now, strict=True)

@@ -65,11 +65,14 @@ def _weight(row: Row) -> float:
 
 def _is_noise(row: Row, line: str) -> bool:
     """Noise is never recorded by itself, so it comes along with the next real change."""
+    from watcher.compare.countdowns import differ_in_a_count
     from watcher.compare.data.members import name_on
     from watcher.compare.data.stamps import may_pass
     from watcher.compare.reduced import reduced
 
     if row.old and row.new and (reduced(row.old) == reduced(row.new) or may_pass(name_on(line))):
+        return True
+    if row.old and row.new and differ_in_a_count(row.old, row.new):
         return True
     return len(line) < 2 * _SHORT_LINE and row.kind not in ("table", "code") and furniture_odds(line) > _FURNITURE
 

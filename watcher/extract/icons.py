@@ -19,7 +19,7 @@ _OF_AN_ICON_SET = re.compile(
     r"\b(?:fa|bi|mdi|icon|lucide|glyphicon)-(?:(check|tick|ok)\b|(?:times|x|xmark|cross)(?:-circle)?(?![\w-]))"
 )
 # Words in a class or in a file's name.
-_TICK_OR_CROSS = any_of(r"\b(?:(check(?:mark)?|tick|yes)|cross|close|no(?!-(?!icon)))\b")
+_TICK_OR_CROSS = any_of(r"\b(?:(check(?:mark)?|tick|yes)|cross|close|no(?!-(?!icon|png|gif|svg|jpe?g|webp)))\b")
 _COLOUR = any_of(r"\b(?:green|yellow|amber|orange|red)\b")
 _SHOWS = any_of(
     rf"""
