@@ -16,6 +16,9 @@ FILES = [
     """<a href=# onclick="location.href='/files/fares-«2026¦2027».pdf'">Fares</a>""",
     """<a href="javascript:openDoc('/files/fares-«2026¦2027».pdf')">Fares</a>""",
     """<table><tr><th>Day<th>Paper<tr onclick="location='/«a¦b».pdf'"><td>Monday<td>Agenda</table>""",
+    """<input type=button value=Fares onclick="window.open('/fares-«2026¦2027».pdf')">""",
+    """<img src=/pdf.gif onclick="window.open('/fares-«2026¦2027».pdf')">""",
+    """<span role=button onclick="window.open('/fares-«2026¦2027».pdf')">Fares</span>""",
     "<button data-href=/files/fares-«2026¦2027».pdf>Download</button>",
     "<form action=/files/tides-«1.2¦1.3».zip><button>Go</button></form>",
     "<form><select><option>Minutes<option value=/jan.pdf>January«¦<option value=/feb.pdf>February»</select></form>",
@@ -109,6 +112,12 @@ def test_a_file_behind_a_control_is_linked_once_by_its_label():
     opens = """onclick="window.open('/a.pdf')" """
     for part in (f"<button {opens}>Fares</button>", f"<div {opens}><a href=/a.pdf>Fares</a></div>"):
         assert read(site(part, 0)) == "# Ferries\n\n[Fares](https://example.org/a.pdf)\n"
+
+
+def test_a_card_that_opens_a_file_keeps_all_its_text():
+    card = f"""<a href=# onclick="window.open('/a.pdf')"><h2>Fares</h2>{"<p>They rise each spring.</p>" * 20}</a>"""
+    text = read(site(card, 0))
+    assert "## [Fares](https://example.org/a.pdf)" in text and "They rise each spring." in text
 
 
 def test_a_run_shows_both_files_that_a_button_opened(archive, web):

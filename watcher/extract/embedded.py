@@ -18,7 +18,6 @@ _ADDRESS_IN_A_SCRIPT = re.compile(
     r"""(?:(?:open|download|pdf|doc|file|assign)\w{0,20}\(|location(?:\.href)? ?=) ?['"]([^'"\s]+)""", re.I
 )
 _HOLDS_AN_ADDRESS = ("data-href", "data-url", "action", "value", "href")
-_LONGEST_LABEL = 200
 
 
 def link_frame(holder: Element) -> bool:
@@ -34,17 +33,16 @@ def link_frame(holder: Element) -> bool:
 
 
 def link_opener(opener: Element) -> bool:
-    """What opens a file gets a link to it, which stays when the control is left out."""
+    """What opens a file becomes a link to it, or gets one that stays when the control is left out."""
     address = next(filter(file_offered, _addresses_in(opener)), None)
     if not address or any(link.attr("href") == address for link in opener.select("a[href]")):
         return False
-    words = " ".join(opener.text.split()) or opener.attr("alt") or ""
-    label = words if 0 < len(words) < _LONGEST_LABEL and opener.tag != "form" else file_offered(address)
-    if opener.tag in ("option", "area", "form"):
+    if opener.tag in ("a", "button", "span"):
+        opener.tag, opener.attrs["href"] = "a", address
+    elif opener.tag in ("option", "area", "form", "input", "img"):
+        label = (opener.text.strip() if opener.tag == "option" else opener.attr("alt")) or file_offered(address)
         holder = opener.closest("select") or opener
         (holder.closest("form") or holder).insert_before(_line_with_link(label, address))
-    elif opener.matches("a, button, span, input"):
-        opener.replace_with(_link(label, address))
     else:
         (opener.select_one("td:last-child") or opener).extend([Text(" "), _link(file_offered(address), address)])
     return True
