@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import product
 from typing import NamedTuple
 
-from watcher.compare.fetches import Fetches
+from watcher.compare.fetches import SLACK, Fetches
 from watcher.compare.verdict import lines_of_one_only
 from watcher.extract.wordlists import any_of
 
@@ -34,8 +34,7 @@ _PASSED = any_of(
 )
 _SET_TIME = any_of(r"\d+:\d\d(?::00)?(?:\D+\d+:\d\d(?::00)?)*")
 _MOST_LINES, _LONGEST, _UNITS_OF_A_TIMER = 100, 1000, 3
-# A fetch is dated by the start of its run.
-_SLACK = 3 * _MINUTE
+_SLACK = SLACK.total_seconds()
 
 
 class _Span(NamedTuple):
@@ -54,7 +53,7 @@ def with_old_countdowns(old: str, new: str, fetches: Fetches) -> str:
     before = _by_form(gone)
     same = {
         now: was
-        for form, lines in (_by_form(added) if before else {}).items()
+        for form, lines in _by_form(added).items()
         for was, now in product(before[form], lines)
         if _moves_by(passed, form, was, now)
     }
@@ -76,7 +75,8 @@ def _by_form(lines: list[str]) -> dict[str, list[str]]:
     for line in lines:
         if len(line) < _LONGEST and any(map(str.isdecimal, line)):
             form, count = _SPAN.subn("~", _with_unit_last(line))
-            forms[form] += [line] if count else []
+            if count:
+                forms[form].append(line)
     return forms
 
 

@@ -3,6 +3,8 @@
 from datetime import date, datetime, timedelta
 
 Fetches = tuple[datetime, datetime]
+# How far a page's clock may be from its fetch, which is dated by the start of its run.
+SLACK = timedelta(minutes=3)
 _ZONES = [timedelta(hours=hours) for hours in range(-12, 15)]
 
 

@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from itertools import product
 
 from watcher.compare.edits import text_of
-from watcher.compare.fetches import Fetches, local_days
+from watcher.compare.fetches import SLACK, Fetches, local_days
 from watcher.compare.hunks import Hunk
-from watcher.compare.verdict import lines_of_one_only
+from watcher.compare.verdict import TARGET, lines_of_one_only
 from watcher.extract.chrome import phrases
 from watcher.extract.phrasing import furniture_odds
 from watcher.extract.wordlists import any_of
@@ -18,7 +18,6 @@ _WEEKDAY = any_of(f"(?!today|holiday)(?:{phrases.WEEKDAY.pattern}|mon|tue|wed|th
 _DAY = any_of(rf"(?:\d\d?[./–-])?(?:{phrases.DAY.pattern})")
 _AS_OF = any_of(r"\b(?:as (?:of|at)|(?:correct|valid|accurate) at|checked|refreshed|retrieved|served)\b|現在|時点|截至")
 _CITED = any_of(r"\b(?:retrieved|accessed|abgerufen|consulté|consultado)\b")
-_TARGET = re.compile(r"\]\([^)\s]*\)")
 _DAY_IN_A_QUERY = re.compile(r"\]\([^)\s?]*+\?(?=[^)\s]*20\d\d)[^)\s]*\)")
 _DAY_FORMS = ("=%Y-%m-%d", "=%Y%m%d", "=%d.%m.%Y", "=%m/%d/%Y", "=%m%%2F%d%%2F%Y", "=%d%%2F%m%%2F%Y")
 _OFFERS_A_FILE = any_of(r"download|export|report|file|pdf|csv|xls|zip")
@@ -26,7 +25,7 @@ _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _LONGEST, _LONGEST_LABEL, _MOST_LINES = 100, 40, 30
 # Within a few hours, any two days in a row are yesterday and today somewhere.
 _LEAST_APART = timedelta(hours=12)
-_MINUTES_OFF, _TOO_CLOSE = 3, 12
+_MINUTES_OFF, _TOO_CLOSE = SLACK // timedelta(minutes=1), 12
 # Odds of being furniture.
 _STATEMENT, _FURNITURE = -1, 1.5
 
@@ -57,22 +56,24 @@ def _with_old_days_in_links(old: str, new: str, fetches: Fetches) -> str:
     """A link to a calendar or a search starts from today. A day's edition is named in its path or its text."""
     was, now = (set(_DAY_IN_A_QUERY.findall(text)) for text in (old, new))
     gone, added = was - now, [target for target in now - was if not _OFFERS_A_FILE.search(target)]
+    if not (gone and added):
+        return new
     days = [(then.strftime(form), today.strftime(form)) for then, today in local_days(fetches) for form in _DAY_FORMS]
     same = {each: earlier for each in added for then, today in days if (earlier := each.replace(today, then)) in gone}
-    return _DAY_IN_A_QUERY.sub(lambda target: same.get(target[0], target[0]), new) if same else new
+    return _DAY_IN_A_QUERY.sub(lambda target: same.get(target[0], target[0]), new)
 
 
 def _may_be_a_clock(line: str) -> bool:
-    return any(map(str.isdecimal, line)) and len(_TARGET.sub("", line)) < _LONGEST
+    return any(map(str.isdecimal, line)) and len(TARGET.sub("", line)) < _LONGEST
 
 
 def _is_a_clock(old: str, new: str, beside: tuple[str, str], fetches: Fetches) -> bool:
     """A deadline may fall on today too, so a date needs the minute, or words that say what it is, or none at all."""
-    if phrases.WARNING.search(new) or (targets := _TARGET.findall(new)) != _TARGET.findall(old):
+    if phrases.WARNING.search(new) or (targets := TARGET.findall(new)) != TARGET.findall(old):
         return False
     labelled = f"{beside[0]} {new}" if len(beside[0]) < _LONGEST_LABEL else new
     is_revision, is_as_of = bool(phrases.REVISED.search(f"{beside[0]} {new}")), bool(_AS_OF.search(labelled))
-    old, new = _TARGET.sub("", old), _TARGET.sub("", new)
+    old, new = TARGET.sub("", old), TARGET.sub("", new)
     times = _times_if_present(old, new, fetches)
     # Runs start at round times, and so do events and editions.
     is_odd = any(minute % 5 for _, minute in times)

@@ -8,7 +8,7 @@ from watcher.compare.reduced import Line, in_order, joined, reduced, unmarked
 
 _LONGEST_ENTRY = 80
 _PICTURE = re.compile(r"!\[[^\]]*\]")
-_TARGET = re.compile(r"\]\([^)\s]*\)")
+TARGET = re.compile(r"\]\([^)\s]*\)")
 _RUN_OF_WORDS = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)*")
 
 
@@ -35,7 +35,7 @@ def same_letters(old: str, new: str) -> bool:
 
 
 def runs_of_words(line: str) -> set[str]:
-    return set(_RUN_OF_WORDS.findall(_TARGET.sub("\n", _PICTURE.sub("\n", line))))
+    return set(_RUN_OF_WORDS.findall(TARGET.sub("\n", _PICTURE.sub("\n", line))))
 
 
 def shifted_lines(old: str, new: str, old_page: str, new_page: str) -> set[str]:

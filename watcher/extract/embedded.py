@@ -49,7 +49,7 @@ def link_opener(opener: Element) -> bool:
 
 
 def _addresses_in(opener: Element) -> list[str]:
-    """None for a link that has a file as its target already."""
+    """An ordinary link has none: its target is kept already."""
     href = opener.attr("href") or ""
     is_script = href.startswith("javascript:")
     if opener.tag == "a" and href[:1] not in "#" and not is_script:

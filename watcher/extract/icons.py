@@ -33,7 +33,7 @@ _TAKEN_OR_FREE = any_of(r"\b(?:(?:not-|un)?(?:available|booked))\b|^(?:free|clos
 _LIGATURE = re.compile(r"[a-z][a-z\d_]{1,40}")
 _TELLING_LIGATURE = re.compile(r"error|warning|cancel|close|clear|block|report|danger|remove|lock|do_not|pending|_off")
 _LEVEL = any_of(rf"{_COLOUR.pattern}|\b(?:low|moderate|medium|high|severe|extreme|good|fair|poor)\b")
-_GRADE = re.compile(r"\d[\d.,]{0,12} ?%?")
+FIGURE = re.compile(r"\d[\d.,]{0,12} ?%?")
 _LONGEST_LABEL, _START_OF_A_ROW = 30, 200
 
 
@@ -88,8 +88,10 @@ def _value_in_names(icon: Element) -> str:
 
 def _light(icon: Element) -> str:
     """Beside a member's picture or in a menu, it tells who is online or what is unread."""
+    if icon.tag == "img" or len(icon):
+        return ""
     names = " ".join(map(words_in, (icon.attr("class") or "").replace(":", "-").split()))
-    shown = _SHOWS.search(names) if icon.tag != "img" and _LIGHT.search(names) and not len(icon) else None
+    shown = _LIGHT.search(names) and _SHOWS.search(names)
     if not (shown and icon.parent and _has_words(icon.parent)) or icon.matches(_ON_A_PICTURE_OR_LINK):
         return ""
     return f"({shown[0]})"
@@ -103,7 +105,7 @@ def _is_a_grade(icon: Element, label: str) -> bool:
     """One figure or level after its name. A row of them is a hit counter."""
     before = icon.previous_sibling
     is_named = isinstance(before, Text) and before.data.rstrip().endswith(":")
-    is_a_value = _GRADE.fullmatch(label) or (is_small(icon) and _LEVEL.search(label))
+    is_a_value = FIGURE.fullmatch(label) or (is_small(icon) and _LEVEL.search(label))
     return is_named and bool(is_a_value) and not icon.matches(":has(+ img)")
 
 

@@ -18,7 +18,6 @@ _MOMENTS = (
 _LABEL_AFTER_ANOTHER = ":is(div, li, td) > :is(a, span) + :is(a, span, time):not(pre *)"
 _TOTALS = ("data-to-value", "data-to", "data-target", "data-counter-value", "data-purecounter-end")
 _SIZE = re.compile(r"\d\d(?:[.,]5)?|X{0,2}[SML]")
-_FIGURE = re.compile(r"\d[\d.,]{0,12} ?%?")
 _TERSE_AGE = re.compile(r"\d+ ?(?:[smhdwy]|mo|min|hr|yr)")
 _BARE_AGE = re.compile(r"\d+ (?:min\.|(?:hour|day|week|month|year)s?)")
 _RUN_TOGETHER = re.compile(r"[a-z]{2}[A-Z\d]|\d\d[A-Z]|[a-z][.!?][A-Z]")
@@ -56,7 +55,7 @@ def _show_field(field: Element) -> bool:
             label.append(Text(" (disabled)"))
     elif field.attr("type") in (None, "text", "number"):
         value = (field.attr("value") or field.text).strip()
-        if _FIGURE.fullmatch(value) or ("readonly" in field.attrs and _is_to_be_copied(value)):
+        if icons.FIGURE.fullmatch(value) or ("readonly" in field.attrs and _is_to_be_copied(value)):
             field.insert_after(Text(f" {value} "))
     return True
 
@@ -89,7 +88,7 @@ def _part_labels(label: Element) -> None:
 def _show_total(counter: Element) -> bool:
     """A script counts up to it from nothing."""
     total = next(filter(None, map(counter.attr, _TOTALS)), "")
-    if counter.text.strip() in ("", "0") and _FIGURE.fullmatch(total):
+    if counter.text.strip() in ("", "0") and icons.FIGURE.fullmatch(total):
         counter.clear()
         counter.append(Text(total))
     return False

@@ -4,24 +4,24 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from watcher.compare.fetches import Fetches
+from watcher.compare.fetches import SLACK, Fetches
 
 _MOMENT = re.compile(
     r"20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?|(?<![\d.])1\d{9}(?:\d{3}|\.\d+)?(?!\d)"
 )
 _UPTIME = re.compile(r"(uptime\w*\W{1,4})(\d{1,15}(?:\.\d+)?)", re.IGNORECASE)
-# A fetch is dated by the start of its run, and a reply may have been cached.
-_SLACK, _A_ZONE, _WIDEST_ZONE = timedelta(minutes=3), timedelta(minutes=15), timedelta(hours=14)
+_A_ZONE, _WIDEST_ZONE = timedelta(minutes=15), timedelta(hours=14)
 
 
 def only_tells_the_present(old: str, new: str, fetches: Fetches) -> bool:
     """A reply that tells nothing else is asked for it."""
     before, after = old.split("\n"), new.split("\n")
-    if len(before) != len(after) or fetches[1] - fetches[0] <= 2 * _SLACK:
+    if len(before) != len(after) or fetches[1] - fetches[0] <= 2 * SLACK:
         return False
     pairs = [(was, now) for was, now in zip(before, after, strict=True) if was != now]
-    has_more = sum(any(map(str.isalnum, line)) and not line.startswith("```") for line in after) > len(pairs)
-    return has_more and all(_is_now(*pair, fetches) or _is_uptime(*pair, fetches) for pair in pairs)
+    if not all(_is_now(*pair, fetches) or _is_uptime(*pair, fetches) for pair in pairs):
+        return False
+    return sum(any(map(str.isalnum, line)) and not line.startswith("```") for line in after) > len(pairs)
 
 
 def _is_now(old: str, new: str, fetches: Fetches) -> bool:
@@ -37,7 +37,7 @@ def _are_the_fetches(old: str, new: str, fetches: Fetches) -> bool:
             return False
         ahead = [at.replace(tzinfo=at.tzinfo or UTC) - fetch for at, fetch in zip((was, now), fetches, strict=True)]
         zone = timedelta() if now.tzinfo else round(ahead[1] / _A_ZONE) * _A_ZONE
-        return abs(zone) <= _WIDEST_ZONE and all(abs(each - zone) <= _SLACK for each in ahead)
+        return abs(zone) <= _WIDEST_ZONE and all(abs(each - zone) <= SLACK for each in ahead)
     return False
 
 
@@ -50,4 +50,4 @@ def _is_uptime(old: str, new: str, fetches: Fetches) -> bool:
     if not (was and now) or _UPTIME.sub(r"\1", old, 1) != _UPTIME.sub(r"\1", new, 1):
         return False
     grown, passed = float(now[2]) - float(was[2]), (fetches[1] - fetches[0]).total_seconds()
-    return any(abs(grown / per_second - passed) <= _SLACK.total_seconds() for per_second in (1, 1000))
+    return any(abs(grown / per_second - passed) <= SLACK.total_seconds() for per_second in (1, 1000))
