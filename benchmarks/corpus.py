@@ -94,8 +94,12 @@ class _Handler(BaseHTTPRequestHandler):
         """Only the figures are printed."""
 
 
-def write_watches(archive, urls):
-    tables = (f'[[watch]]\nid = "{name}"\nurl = {json.dumps(url, ensure_ascii=False)}\n' for name, url in urls.items())
+def write_watches(archive, urls, rules=None):
+    """`rules` has lines of TOML by id."""
+    tables = (
+        f'[[watch]]\nid = "{name}"\nurl = {json.dumps(url, ensure_ascii=False)}\n{(rules or {}).get(name, "")}\n'
+        for name, url in urls.items()
+    )
     (archive / "watches.toml").write_text('[defaults]\nnotify = "reader@example.org"\n\n' + "\n".join(tables))
 
 

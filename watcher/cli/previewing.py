@@ -1,8 +1,8 @@
 """A preview on the terminal."""
 
 from watcher.archive.commits import time_of
-from watcher.check.preview import Preview
 from watcher.cli.output import show, styled
+from watcher.preview.report import Preview
 from watcher.text import one_line, plural
 
 _LEFT_OUT_SHOWN = 30
@@ -20,6 +20,7 @@ def print_preview(preview: Preview) -> None:
         _furniture(preview)
         _volatile(preview)
     _past_alerts(preview)
+    _suggestion(preview)
     show()
 
 
@@ -52,7 +53,12 @@ def _volatile(preview: Preview) -> None:
         show("  ", one_line(line, 140))
     show("\n  That raises no alert by itself.", " To keep it out of diffs too, add:" if preview.rule else "")
     if preview.rule:
-        show("  ", styled(preview.rule, bold=True))
+        _rule(preview.rule)
+
+
+def _rule(toml: str) -> None:
+    for line in toml.split("\n"):
+        show("  ", styled(line, bold=True))
 
 
 def _past_alerts(preview: Preview) -> None:
@@ -63,3 +69,11 @@ def _past_alerts(preview: Preview) -> None:
     for alert in preview.past_alerts:
         fate = styled(f"{alert.fate:<12}", {"silenced": "minor", "announced": "changed"}.get(alert.fate, "failed"))
         show("  ", fate, f"{time_of(alert.name):%Y-%m-%d}  ", styled(alert.name, dim=True), "  ", alert.summary)
+
+
+def _suggestion(preview: Preview) -> None:
+    if suggestion := preview.suggestion:
+        _heading(f"One part of the page raised {plural(len(suggestion.silences), 'alert')} by itself")
+        show("\n".join(f"  {one_line(line, 100)}" for line in suggestion.hides))
+        show("\n  If that is noise to you, this rule silences them:")
+        _rule(suggestion.rule)

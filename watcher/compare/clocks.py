@@ -23,7 +23,7 @@ _SAYS_NOW = any_of(
     | 現在時刻 | ^本日は(?=[\d年月日]+(?:[(（].[)）])?です) | ページ生成 | 当前时间
     """
 )
-_MOMENT = any_of(
+MOMENT = any_of(
     r"""
     (?:[-\d:/.,+ 年月日]|(?<![^\W\d])(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|jan(?:uary)?
     |feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?
@@ -58,7 +58,7 @@ def without_named_moments(line: str) -> str:
     """Without what the line itself calls the present, the site's last update, or the time left to order."""
     line = _ORDER_COUNTDOWN.sub("~", _TODAY_OR_SITE_STAMP.sub("~", line))
     if label := _SAYS_NOW.search(line):
-        moment = next((each for each in _MOMENT.finditer(line, label.end()) if _DIGIT.search(each[0])), None)
+        moment = next((each for each in MOMENT.finditer(line, label.end()) if _DIGIT.search(each[0])), None)
         if moment and moment.start() - label.end() < 20 and _ends_a_stamp(moment):
             return line[: moment.start()] + line[moment.end() :]
     return line
@@ -72,7 +72,7 @@ def _ends_a_stamp(moment: re.Match[str]) -> bool:
 def without_bare_clock(line: str) -> str:
     """A moment is a clock if the line gives it to the second and says nothing else."""
     if _WITH_SECONDS.search(line) and not (_DURATION.fullmatch(line) or APPOINTED.search(line)):
-        rest = _MOMENT.sub(lambda each: "" if _WITH_SECONDS.search(each[0]) else each[0], line)
+        rest = MOMENT.sub(lambda each: "" if _WITH_SECONDS.search(each[0]) else each[0], line)
         if _ONLY_A_LABEL.fullmatch(rest):
             return rest + "~"
     return line

@@ -42,17 +42,6 @@ class Volatility:
             kept += old[before] if equal else self._steady_edit(old[before], added, moved)
         return "\n".join(kept)
 
-    def pattern(self, line: str) -> str | None:
-        """A regex for the part of a volatile line that varies, with some of the words before it."""
-        tokens = _tokens(line)
-        varying = self._varying(tokens, _ALIKE)
-        if not varying or "](" in tokens:
-            return None
-        first, last = min(min(varying), len(tokens) - 1), min(max(varying), len(tokens) - 1)
-        shown = range(max(0, first - 4), min(len(tokens), last + (1 if first else 5)))
-        parts = (r"\S+" if at in varying and tokens[at].strip() else _literal(tokens[at]) for at in shown)
-        return re.sub(r"(\\S\+)+", r"\\S+", "".join(parts)).removeprefix("- ")
-
     def _steady_edit(self, removed: list[str], added: list[str], moved: set[str]) -> list[str]:
         result: list[str | None] = [
             line if not line or line in moved or line in self._seen_at_times else None for line in removed
@@ -125,7 +114,3 @@ def _merged(old: list[str], new: list[str], varying: set[int]) -> str:
         is_noise = varying.issuperset(words) if words else bool(varying & set(range(after.start - 2, after.stop + 2)))
         kept += old[before] if equal or is_noise else new[after]
     return "".join(kept)
-
-
-def _literal(token: str) -> str:
-    return re.sub(r"[.^$*+?{}\[\]|()]", r"\\\g<0>", token.replace("\\", ""))

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from watcher.archive.blobs import MemoryBlobs
 from watcher.archive.history import History
 from watcher.archive.layout import CONTENT
-from watcher.check.preview import Preview, preview_watch
 from watcher.config.load import ConfigError, decode, parse
 from watcher.config.model import Config, Watch
 from watcher.fetch.replies import Failure
 from watcher.files import replace_file
 from watcher.github.callouts import LABELS, edited_keys
+from watcher.preview.report import Preview, preview_watch
 
 # A stranger's file must not turn a runner into a crawler, and nobody reviews more.
 MOST_PREVIEWS = 20

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from watcher.check.preview import Preview
 from watcher.github.callouts import Callout
 from watcher.github.markdown import block, code, fitted
 from watcher.github.privacy import PrivateWatches
 from watcher.github.review import Reviewed
+from watcher.preview.report import Preview
 from watcher.text import one_line, plural
 
 _CALLOUTS_LIMIT, _WATCHES_LIMIT = 20_000, 38_000
@@ -87,6 +87,10 @@ def _past_alerts(preview: Preview) -> Iterator[str]:
         title = f"These rules would have silenced {len(preview.silenced)} of the last {plural(len(alerts), 'alert')}"
         lines = [one_line(f"{alert.fate}: {alert.name} {alert.summary}", 140) for alert in alerts]
         yield _folded(title, lines, 4500, is_open=bool(preview.silenced))
+    if suggestion := preview.suggestion:
+        yield f"**One part of the page raised {plural(len(suggestion.silences), 'alert')} by itself:**"
+        yield block("\n".join(one_line(line, 140) for line in suggestion.hides), limit=1500)
+        yield f"If that is noise to you, this rule silences them:\n\n{block(suggestion.rule, 'toml', 1500)}"
 
 
 def _folded(title: str, lines: Sequence[str], room: int, *, is_open: bool = False) -> str:

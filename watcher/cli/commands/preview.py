@@ -20,11 +20,11 @@ def command(
 
     from watcher.archive.history import History
     from watcher.archive.repository import Repository
-    from watcher.check.preview import preview_watch
     from watcher.cli.previewing import print_preview
     from watcher.cli.reviewing import show_review
     from watcher.config.load import load
     from watcher.github.runner import annotating_config_errors
+    from watcher.preview.report import preview_watch
 
     if out and base is None:
         raise click.UsageError("--out needs --base.")
