@@ -1,12 +1,13 @@
 """Selectors for `remove` that name the box in which a line of a snapshot stands."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache
-from itertools import islice
+from functools import cache, lru_cache
+from itertools import accumulate, chain, islice
 
 import turbohtml
-from turbohtml import Element
+from turbohtml import Element, Node, Text
 
 from watcher.compare.edits import text_of
 from watcher.compare.verdict import TARGET
@@ -16,19 +17,21 @@ _LASTING_NAME = re.compile(r"(?!.*\d{3})[A-Za-z][\w-]{1,60}", re.ASCII)
 _LANDMARKS = frozenset("aside blockquote footer header marquee nav time".split())
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _MOST_PLACES, _BOXES_AROUND, _MOST_CLASSES, _LONGEST_PATH, _LONGEST = 4, 5, 4, 4, 80
+_MOST_MARKUP = 100_000
 
 
 class Boxes:
     def __init__(self, source: bytes) -> None:
         self._tree = turbohtml.parse(source, encoding="utf-8", positions=False, scripting=True)
-        self._shown = cache(_shown)
+        self._texts = [node for node in self._tree.descendants if isinstance(node, Text)]
+        letters = [_letters(text.data) for text in self._texts]
+        self._letters, self._ends = "".join(letters), list(accumulate(map(len, letters)))
         self.selected = cache(self._selected)
 
     def around(self, line: str) -> Iterator[str]:
         """The narrowest first. None counts siblings, or it would hide whatever comes to stand in that place."""
-        body, mark = self._tree.select_one("body"), _mark_of(line)
-        for innermost in islice(self._innermost(body, mark), _MOST_PLACES) if body and mark else ():
-            for box in [innermost, *innermost.ancestors][:_BOXES_AROUND]:
+        for innermost in islice(self._innermost(mark), _MOST_PLACES) if (mark := _mark_of(line)) else ():
+            for box in islice(chain([innermost], innermost.ancestors), _BOXES_AROUND):
                 if not isinstance(box, Element) or box.tag in ("body", "main", "h1") or box.select_one("h1"):
                     break
                 yield from (selector for selector in _selectors(box) if len(selector) <= _LONGEST)
@@ -37,29 +40,30 @@ class Boxes:
         return bool(mark := _mark_of(line)) and mark in self.selected(selector)[1]
 
     def _selected(self, selector: str) -> tuple[str, str]:
-        """The markup that it matches, and what that shows."""
-        boxes = self._tree.select(selector)
-        return "".join(box.html for box in boxes), " ".join(map(self._shown, boxes))
+        """The markup that it matches, and what that shows. Nothing if it is much."""
+        boxes, size = self._tree.select(selector), 0
+        if any((size := size + len(box.html)) > _MOST_MARKUP for box in boxes):
+            return "", ""
+        pictures = (picture for box in boxes for picture in ([box] if box.tag == "img" else box.select("img")))
+        shown = chain((_letters(box.text) for box in boxes), map(_addresses, pictures))
+        return "".join(box.html for box in boxes), " ".join(shown)
 
-    def _innermost(self, body: Element, mark: str) -> Iterator[Element]:
-        boxes = [body] if mark in self._shown(body) else []
-        while boxes:
-            box = boxes.pop()
-            inner = [child for child in box if isinstance(child, Element) and mark in self._shown(child)]
-            boxes += inner
-            if not inner:
-                yield box
+    def _innermost(self, mark: str) -> Iterator[Node]:
+        for found in re.finditer(mark, self._letters):
+            first, last = (self._texts[bisect_right(self._ends, at)] for at in (found.start(), found.end() - 1))
+            around_last = set(last.ancestors)
+            yield next(box for box in first.ancestors if box in around_last)
+        yield from (picture for picture in self._tree.select("img") if mark in _addresses(picture))
 
 
+@lru_cache(maxsize=50_000)
 def _mark_of(line: str) -> str:
     """Its letters, or the name of its picture."""
     return _letters(text_of(line) or "".join(TARGET.findall(line)[:1]).rpartition("/")[2])
 
 
-def _shown(box: Element) -> str:
-    pictures = [box] if box.tag == "img" else box.select("img")
-    addresses = (picture.attr(name) or "" for picture in pictures for name in ("src", "data-src"))
-    return " ".join(map(_letters, [box.text, *addresses]))
+def _addresses(picture: Element) -> str:
+    return " ".join(_letters(picture.attr(name) or "") for name in ("src", "data-src"))
 
 
 def _letters(text: str) -> str:

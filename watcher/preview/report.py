@@ -99,7 +99,7 @@ def _past(watch: Watch, history: History) -> tuple[tuple[PastAlert, ...], Sugges
     steps: deque[Step] = deque(maxlen=_ALERTS_STUDIED)
     for alert, step in replayed(watch, history):
         alerts.insert(0, alert)
-        steps += [step] if step else []
+        steps += [step.set_aside()] if step else []
     if not (rules := against_alerts(watch, steps)):
         return tuple(alerts), None
     fates = {alert.name: alert.fate for alert, _ in replayed(with_rules(watch, rules), history)}

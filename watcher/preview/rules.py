@@ -1,7 +1,7 @@
 """Finds the rules that hide what keeps differing between readings, and little that does not."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,6 @@ from watcher.compare.verdict import TARGET, lines_of_one_only
 from watcher.compare.words import plain_text
 from watcher.config.edit import toml_value
 from watcher.config.model import Watch
-from watcher.extract.patterns import search
 from watcher.preview import patterns
 from watcher.preview.boxes import Boxes
 from watcher.preview.steps import Step, Version
@@ -39,9 +38,15 @@ class _Side:
         # The source of a page that holds a secret is empty.
         return Boxes(self.version.reading.source if self.version.reader.kind == "html" else b"")
 
-    def hidden_by(self, rule: Rule, lines: set[str]) -> set[str]:
+    @cached_property
+    def shown(self) -> dict[str, str]:
+        """Each line as a reader sees it."""
+        return {line: plain_text(line) for line in self.version.text.split("\n")}
+
+    def hidden_by(self, rule: Rule, lines: Iterable[str]) -> set[str]:
         if rule.key == "ignore":
-            return {line for line in lines if search(rule.value, line) or search(rule.value, plain_text(line))}
+            search = re.compile(rule.value).search
+            return {line for line in lines if search(line) or search(self.shown[line])}
         if rule.value.startswith("$"):
             return {line for line in lines if rule in _for_a_member(line, anywhere=".." in rule.value)}
         return {line for line in lines if self.boxes.holds(rule.value, line)}
@@ -133,8 +138,7 @@ def _steps_of(lines: set[tuple[int, str]]) -> int:
 
 def _steady_lines_hidden(rule: Rule, side: _Side) -> int | None:
     """`None` if it hides so much that it is the content."""
-    lines = set(side.version.text.split("\n"))
-    hidden = side.hidden_by(rule, lines)
-    size, whole = (sum(len(plain_text(line)) for line in each) for each in (hidden, lines))
-    leaves_a_text = any(plain_text(line) and line[0] not in "#`" for line in lines - hidden)
+    hidden = side.hidden_by(rule, side.shown)
+    size, whole = sum(len(side.shown[line]) for line in hidden), sum(map(len, side.shown.values()))
+    leaves_a_text = any(shown and line[0] not in "#`" for line, shown in side.shown.items() if line not in hidden)
     return len(hidden - side.differing) if leaves_a_text and size <= max(whole * _SMALL_SHARE, _SMALL_TEXT) else None

@@ -37,6 +37,10 @@ class Step(NamedTuple):
         old, new = (each.under(watch) for each in self)
         return Step(old, new) if old and new else None
 
+    def set_aside(self) -> "Step":
+        """Without its parsed pages, which take much memory."""
+        return Step(*(each._replace(reader=RedactingReader(each.reader.source, each.reader.watch)) for each in self))
+
 
 def version_of(reader: Reader, fetched: datetime) -> Version | None:
     reading = reader.read()

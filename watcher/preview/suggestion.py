@@ -1,6 +1,7 @@
 """The rule that would silence a repeated alert. It is tried before it is offered."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from watcher.compare.reduced import reduced
 from watcher.compare.verdict import lines_of_one_only
@@ -16,18 +17,19 @@ _REPEATED = 2
 def against_alerts(watch: Watch, steps: Sequence[Step]) -> list[Rule]:
     """The fewest rules that silence more than one of these steps. Two clocks on a page need one each."""
 
-    def silenced(rules: list[Rule]) -> int:
+    @cache
+    def silenced(*rules: Rule) -> int:
         edited = with_rules(watch, rules)
         return sum(bool((again := step.under(edited)) and again.is_noise()) for step in steps)
 
     found = rules_for(steps, times=_REPEATED, differing=_lines_that_count)
-    for rules in (found[: at + 1] for at in range(len(found))):
-        if (count := silenced(rules)) >= _REPEATED:
-            for rule in rules[:-1]:
-                fewer = [each for each in rules if each != rule]
-                rules = fewer if silenced(fewer) >= count else rules
-            return rules
-    return []
+    if not found or silenced(*found) < _REPEATED:
+        return []
+    rules = next(found[:count] for count in range(1, len(found) + 1) if silenced(*found[:count]) >= _REPEATED)
+    for rule in rules[:-1]:
+        fewer = [each for each in rules if each != rule]
+        rules = fewer if silenced(*fewer) >= silenced(*rules) else rules
+    return rules
 
 
 def against_volatility(watch: Watch, fetches: Step) -> list[Rule]:
