@@ -3,6 +3,7 @@
 import json
 import random
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -25,6 +26,8 @@ CLOCKS = [
     lambda at: f"{at:%H:%M}",
     lambda at: f"{at:%A, %d %B %Y | %I:%M %p}",
     lambda at: f"Last updated {at:%d/%m/%Y %H:%M}",
+    lambda at: f"This list is current as of {at:%B %d, %Y}.",
+    lambda at: f"Open today, {at:%A %d %B}, 9:00–17:00",
     lambda at: f"Good {'morning' if at.hour < 12 else 'evening'}, and welcome to the harbour.",
     lambda at: f"555-0110 · {'Open' if 9 <= at.hour < 17 else 'Closed'} now",
     lambda at: f"<a href='/events?from={at:%Y-%m-%d}'>Events</a> are listed by day.",
@@ -67,12 +70,24 @@ def test_a_clock_never_alerts(line_at):
     assert not any(alerts(line_at))
 
 
+@pytest.mark.parametrize("zone", ["Europe/Paris", "America/Denver", "Australia/Adelaide", "Asia/Kathmandu"])
+def test_a_clock_keeps_silent_across_a_change_to_summer_time(zone):
+    fetches = START, START + timedelta(days=50, hours=3, minutes=4)
+    local = [at.astimezone(ZoneInfo(zone)) for at in fetches]
+    assert not is_change(*(site(f"<p>Last updated {at:%d/%m/%Y %H:%M}</p>", 4) for at in local), fetches=fetches)
+    replies = (json.dumps({"status": "up", "at": f"{at:%Y-%m-%d %H:%M:%S}"}) for at in local)
+    assert not is_change(*replies, "application/json", fetches=fetches)
+
+
 @pytest.mark.parametrize(
     ("line", "hours"),
     [
         ("Open «9¦8»:00 until 17:00", 1),
         ("Doors open at «18¦19»:00:00", 1),
         ("The wait is «2¦3» h 13 min", 1),
+        ("Invoices are due in «30¦14» days.", 16 * 24),
+        ("Open today, «Friday 26¦Saturday 27» February, 9:00–«17¦13»:00", 24),
+        ("This list is current as of February «19¦26», 2027.", 24),
         ("The crossing takes «3¦2» days", 24),
         ("Applications: «Closed¦Open» now", 1),
         ("<a href='/report?day=2027-02-«26¦27»'>Report</a>", 24),

@@ -2,17 +2,13 @@
 
 import re
 
+from watcher.compare.units import DAYS, HOURS, LONGER, MINUTES, SECONDS
 from watcher.extract.wordlists import any_of
 
 _AMOUNT = (
     r"(?:(?:about|over|almost|less than|more than) )?(?:(?<!\d)\d+|\b(?:an?|one|a few|eine[mr]?|une?|una|uma?|een))"
 )
-_BRIEF_UNIT = r"(?:s|m|h|se[ckg]\w*|min\w*|hours?|hrs?|stunden?|std|heures?|horas?|or[ae]|uur|сек\w*|мин\w*|час\w*)"
-_LONG_UNIT = r"""
-    (?:d|w|mo|y|days?|weeks?|wks?|months?|mos|years?|yrs?|tag(?:en)?|wochen?|monat(?:en)?|jahr(?:en)?|jours?|semaines?
-    |mois|ans?|d[ií]as?|semanas?|m[eê]s(?:es|[ei])?|a[ñn]os?|giorn[oi]|settiman[ae]|ann[oi]|dag(?:en)?|we(?:ek|ken)
-    |maand(?:en)?|jaar|д[еня]\w*|недел\w*|месяц\w*|года?|лет)
-"""
+_BRIEF_UNIT, _LONG_UNIT = f"(?:{SECONDS}|{MINUTES}|{HOURS})", f"(?:{DAYS}|{LONGER})"
 # Words that leave no doubt, so that whatever stands between them and the number is a unit of time.
 _ANY_AGO = any_of(
     r"""
@@ -33,7 +29,7 @@ def _ago(unit: str, unspaced_unit: str, others: str) -> re.Pattern[str]:
     return any_of(
         rf"""
         {span} (?:{after})\b | \b(?:{before}) {vaguely}{span}(?!\w*(?: d['’]| de\b))
-        | (?<![\dの在])\d+ ?(?:{unspaced_unit}) ?{_PAST} | {others}
+        | (?<![\dの在は])\d+ ?(?:{unspaced_unit}) ?{_PAST} | {others}
         """
     )
 
@@ -59,7 +55,7 @@ _BYLINE = any_of(
     """
 )
 # The date beside it says the same, and stays.
-_SPAN = rf"{_AMOUNT} {_LONG_UNIT.strip()}(?:(?:,| and) \d+ {_LONG_UNIT.strip()})*"
+_SPAN = rf"{_AMOUNT} {_LONG_UNIT}(?:(?:,| and) \d+ {_LONG_UNIT})*"
 _BESIDE_ITS_DATE = any_of(
     rf"""
     (?:(?<=20\d\d \()|(?<=-\d\d-\d\d \())(?:in {_SPAN}|{_SPAN} ago)(?=\))

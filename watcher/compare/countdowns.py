@@ -5,16 +5,14 @@ from itertools import product
 from typing import NamedTuple
 
 from watcher.compare.fetches import SLACK, Fetches
+from watcher.compare.units import DAYS, HOURS, MINUTES, SECONDS
 from watcher.compare.verdict import lines_of_one_only
+from watcher.compare.words import plain_text
+from watcher.extract.chrome.phrases import is_sentence
 from watcher.extract.wordlists import any_of
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86400
-_UNITS = {
-    _DAY: r"d|days?|tag(?:en?)?|j|jours?|d[ií]as?|giorn[oi]|dag(?:en|ar)?|dni|д(?:ень|ня|ней)|[日天]",
-    _HOUR: r"h|hrs?|hours?|std|stunden?|heures?|horas?|or[ae]|uur|uren|timmar|godz\w*|час\w*|時間|小时",
-    _MINUTE: r"m|mins?|minut\w*|мин\w*|分钟?",
-    1: r"s|secs?|se[ckg][ou]nd\w*|сек\w*|秒",
-}
+_UNITS = {_DAY: f"{DAYS}|[日天]", _HOUR: f"{HOURS}|時間|小时", _MINUTE: f"{MINUTES}|分钟?", 1: f"{SECONDS}|秒"}
 _UNIT = "|".join(f"({names})" for names in _UNITS.values())
 _AMOUNT = rf"(?<![\d.:])(\d{{1,5}}) ?(?:more )?(?:{_UNIT})(?![a-zа-я])"
 _DIAL = r"(?<![\d:])(\d{1,4}):(\d\d)(?::(\d\d))?(?![\d:])"
@@ -32,6 +30,8 @@ _LEFT = any_of(
 _PASSED = any_of(
     r"~ (?:since|without|old)\b | \b(?:(?:ongoing|operational|running|up|down|online) for|uptime:?|up|age:|seit) ~"
 )
+# As in "Invoices are due in 30 days".
+_TERM = any_of(r"\b(?:due|ends?|closes?|expires?) in (?:(?:7|1[045]|[369]0|45) days|(?:24|48|72) hours)\b(?!,? \d)")
 _SET_TIME = any_of(r"\d+:\d\d(?::00)?(?:\D+\d+:\d\d(?::00)?)*")
 _MOST_LINES, _LONGEST, _UNITS_OF_A_TIMER = 100, 1000, 3
 _SLACK = SLACK.total_seconds()
@@ -86,7 +86,9 @@ def _with_unit_last(line: str) -> str:
 
 def _moves_by(passed: float, form: str, old: str, new: str) -> bool:
     was, now = ([_span(each[0]) for each in _SPAN.finditer(_with_unit_last(line))] for line in (old, new))
-    named = _directions(form)
+    named = (
+        [] if all(_TERM.search(line) and is_sentence(plain_text(line)) for line in (old, new)) else _directions(form)
+    )
     return len(was) == len(now) and all(
         first == second or _is_the_same_count(first, second, passed, named)
         for first, second in zip(was, now, strict=True)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from watcher.compare.clocks import APPOINTED
 from watcher.compare.counters import is_round
+from watcher.compare.pictures import PICTURE
 from watcher.compare.words import plain_text
 from watcher.extract.chrome import phrases
 from watcher.extract.phrasing import FIGURE, MARK, furniture_odds, notice_odds
 
 _LONGEST = 250
-_PICTURE = re.compile(r"(?<!\\)!\[(?:\\.|[^\]\\])*\]\([^)\s]*\)")
 _YEAR_OR_WAIT = re.compile(r"(?:19|20)\d\d(?![\d.,:/-]?\d)|\d+ ?(?:min|h|hours?)$")
 _TIME = re.compile(r"\d\d?:(\d\d(?::\d\d)?)")
 _QUARTERS = ("00", "15", "30", "45")
@@ -85,7 +85,7 @@ def edit_of(line: str, lines: list[str], others: list[str]) -> Edit | None:
 
 def text_of(line: str) -> str:
     """Without pictures, which are not among the lines of a page."""
-    return " ".join(plain_text(_PICTURE.sub(" ", line)).replace("|", " ").split())
+    return " ".join(plain_text(PICTURE.sub(" ", line)).replace("|", " ").split())
 
 
 def _is_set(text: str, near: list[str]) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from watcher.compare.addresses import picture_identity
 from watcher.extract.pictures import UNDESCRIBED
 
-_PICTURE = re.compile(r"!\[(?:\\.|[^\]\\])*\]\(([^)\s]*)\)")
-_PICTURE_LINE = re.compile(rf"^(?:- | +)?{_PICTURE.pattern}$", re.MULTILINE)
+PICTURE = re.compile(r"(?<!\\)!\[(?:\\.|[^\]\\])*\]\(([^)\s]*)\)")
+_PICTURE_LINE = re.compile(rf"^(?:- | +)?{PICTURE.pattern}$", re.MULTILINE)
 _UNDESCRIBED = re.compile(rf"!\[{UNDESCRIBED}\]\(([^)\s]*)\)")
 _NUMBER = re.compile(r"\d+")
 _SHORTEST_NAME = 4
@@ -35,7 +35,7 @@ def _described_alike(old: str, new: str) -> tuple[str, str]:
     """A picture that gains or loses its description is the same, even within a sentence."""
     if targets := set(_UNDESCRIBED.findall(old)) ^ set(_UNDESCRIBED.findall(new)):
         old, new = (
-            _PICTURE.sub(lambda each: f"![{UNDESCRIBED}]({each[1]})" if each[1] in targets else each[0], text)
+            PICTURE.sub(lambda each: f"![{UNDESCRIBED}]({each[1]})" if each[1] in targets else each[0], text)
             for text in (old, new)
         )
     return old, new

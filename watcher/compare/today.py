@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from itertools import product
 
 from watcher.compare.edits import text_of
-from watcher.compare.fetches import SLACK, Fetches, local_days
+from watcher.compare.fetches import Fetches, are_local_times, local_days
 from watcher.compare.hunks import Hunk
 from watcher.compare.verdict import TARGET, lines_of_one_only
 from watcher.extract.chrome import phrases
@@ -17,6 +17,7 @@ _TOKEN = re.compile(r"(\d{1,4})(?:st|nd|rd|th|er|[年月日년월일])?|\b(?:de|
 _WEEKDAY = any_of(f"(?!today|holiday)(?:{phrases.WEEKDAY.pattern}|mon|tue|wed|thu|fri|sat|sun)")
 _DAY = any_of(rf"(?:\d\d?[./–-])?(?:{phrases.DAY.pattern})")
 _AS_OF = any_of(r"\b(?:as (?:of|at)|(?:correct|valid|accurate) at|checked|refreshed|retrieved|served)\b|現在|時点|截至")
+_SAYS_TODAY = any_of(r"\b(?:(?:current|correct|accurate|up.to.date) as (?:of|at)|open today|today['’]s hours)\b")
 _CITED = any_of(r"\b(?:retrieved|accessed|abgerufen|consulté|consultado)\b")
 _DAY_IN_A_QUERY = re.compile(r"\]\([^)\s?]*+\?(?=[^)\s]*20\d\d)[^)\s]*\)")
 _DAY_FORMS = ("=%Y-%m-%d", "=%Y%m%d", "=%d.%m.%Y", "=%m/%d/%Y", "=%m%%2F%d%%2F%Y", "=%d%%2F%m%%2F%Y")
@@ -25,7 +26,7 @@ _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _LONGEST, _LONGEST_LABEL, _MOST_LINES = 100, 40, 30
 # Within a few hours, any two days in a row are yesterday and today somewhere.
 _LEAST_APART = timedelta(hours=12)
-_MINUTES_OFF, _TOO_CLOSE = SLACK // timedelta(minutes=1), 12
+_DIAL, _TOO_CLOSE = timedelta(hours=12), timedelta(minutes=12)
 # Odds of being furniture.
 _STATEMENT, _FURNITURE = -1, 1.5
 
@@ -79,10 +80,12 @@ def _is_a_clock(old: str, new: str, beside: tuple[str, str], fetches: Fetches) -
     is_odd = any(minute % 5 for _, minute in times)
     if times and (is_odd if is_revision else is_as_of):
         return _words_beside_now(old, new, fetches) is not None
+    if _SAYS_TODAY.search(new) and _TIME.findall(old) == _TIME.findall(new):
+        return _words_beside_today(old, new, fetches) is not None
     if is_revision or (targets and not _CITED.search(new)):
         return False
     # Runs at the same time of day say little about a time that has hardly moved, as a sunrise has.
-    is_daily = _is_multiple((fetches[1] - fetches[0]) // timedelta(minutes=1), 24 * 60, within=_TOO_CLOSE)
+    is_daily = (fetches[1] - fetches[0] + _TOO_CLOSE) % timedelta(days=1) <= 2 * _TOO_CLOSE
     is_exact = all((minute - at.minute) % 30 <= 1 for (_, minute), at in zip(times, fetches, strict=False))
     if is_odd and (is_exact or not is_daily):
         words = _words_beside_now(old, new, fetches)
@@ -108,13 +111,10 @@ def _times_if_present(old: str, new: str, fetches: Fetches) -> list[tuple[int, i
     times = [(int(hour), int(minute)) for line in (old, new) for hour, minute in _TIME.findall(line)]
     if len(times) != 2:
         return []
-    first, second = (60 * (time[0] - at.hour) + time[1] - at.minute for time, at in zip(times, fetches, strict=True))
-    # They are ahead by the same time zone, on a dial of twelve hours.
-    return times if _is_multiple(first - second, 12 * 60) and _is_multiple(second, 30) else []
-
-
-def _is_multiple(minutes: int, of: int, *, within: int = _MINUTES_OFF) -> bool:
-    return (minutes + within) % of <= 2 * within
+    ahead = [
+        timedelta(hours=time[0] - at.hour, minutes=time[1] - at.minute) for time, at in zip(times, fetches, strict=True)
+    ]
+    return times if are_local_times(ahead, fetches, _DIAL) else []
 
 
 def _words_beside_now(old: str, new: str, fetches: Fetches) -> str | None:

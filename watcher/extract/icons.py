@@ -19,7 +19,8 @@ _OF_AN_ICON_SET = re.compile(
     r"\b(?:fa|bi|mdi|icon|lucide|glyphicon)-(?:(check|tick|ok)\b|(?:times|x|xmark|cross)(?:-circle)?(?![\w-]))"
 )
 # Words in a class or in a file's name.
-_TICK_OR_CROSS = any_of(r"\b(?:(check(?:mark)?|tick|yes)|cross|close|no(?!-(?!icon|png|gif|svg|jpe?g|webp)))\b")
+_TICK_OR_CROSS = any_of(r"\b(?:(check(?:mark)?|tick|yes)|cross|close|no(?!-(?!icon)))\b")
+_FILE_TYPE = re.compile(r"\.\w+(?:\?.*)?$")
 _COLOUR = any_of(r"\b(?:green|yellow|amber|orange|red)\b")
 _SHOWS = any_of(
     rf"""
@@ -80,7 +81,7 @@ def _value_in_names(icon: Element) -> str:
     """In the name of its file or its drawing, or else of its class."""
     drawing = icon.select_one("use")
     address = (drawing and (drawing.attr("href") or drawing.attr("xlink:href"))) or source_of(icon)
-    name = "" if address.startswith("data:") else address.rpartition("/")[2]
+    name = "" if address.startswith("data:") else _FILE_TYPE.sub("", address.rpartition("/")[2])
     names = " ".join(map(words_in, (name or icon.attr("class") or "").split()))
     colour = _COLOUR.search(name.replace("_", " "))
     return _mark(_TICK_OR_CROSS.search(names)) or (f"({colour[0].lower()})" if colour else _light(icon))

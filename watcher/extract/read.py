@@ -21,7 +21,7 @@ from watcher.extract.values import Draft, LeftOut, Reading, Refusal, Source, Unr
 from watcher.text import one_line, short_hash
 
 # Raise this when the same source may give other text, so that archives re-baseline silently.
-EXTRACTOR = 10
+EXTRACTOR = 11
 # After a "<!--" or another "<script", only the parser can tell where a script ends.
 _SCRIPT = re.compile(rb"<script\b[^<]*+(?:<(?!/?(?i:script)|!--)[^<]*+)*+</script(?=>)")
 _LIBRARIES = ("lxml", "Markdown", "pypdfium2", "python-jsonpath", "regex", "trafilatura")

@@ -2,15 +2,14 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
-from watcher.compare.fetches import SLACK, Fetches
+from watcher.compare.fetches import SLACK, Fetches, are_local_times
 
 _MOMENT = re.compile(
     r"20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?|(?<![\d.])1\d{9}(?:\d{3}|\.\d+)?(?!\d)"
 )
 _UPTIME = re.compile(r"(uptime\w*\W{1,4})(\d{1,15}(?:\.\d+)?)", re.IGNORECASE)
-_A_ZONE, _WIDEST_ZONE = timedelta(minutes=15), timedelta(hours=14)
 
 
 def only_tells_the_present(old: str, new: str, fetches: Fetches) -> bool:
@@ -36,8 +35,7 @@ def _are_the_fetches(old: str, new: str, fetches: Fetches) -> bool:
         if not any(each.minute % 5 or each.second for each in (was, now)):
             return False
         ahead = [at.replace(tzinfo=at.tzinfo or UTC) - fetch for at, fetch in zip((was, now), fetches, strict=True)]
-        zone = timedelta() if now.tzinfo else round(ahead[1] / _A_ZONE) * _A_ZONE
-        return abs(zone) <= _WIDEST_ZONE and all(abs(each - zone) <= SLACK for each in ahead)
+        return all(abs(each) <= SLACK for each in ahead) if now.tzinfo else are_local_times(ahead, fetches)
     return False
 
 
