@@ -11,11 +11,11 @@ from watcher.archive.state import Seen
 from watcher.check.binary import Copy, is_borne_out
 from watcher.check.confirm import confirm
 from watcher.check.fingerprints import request_fingerprint
+from watcher.check.losses import Loss
 from watcher.check.noise import is_noise
 from watcher.check.reading import failure_of, reader_of, reading_turn
 from watcher.check.significance import is_significant
 from watcher.check.snapshot import Snapshot
-from watcher.check.stand_ins import stand_in
 from watcher.check.values import Examined, Tools, Version
 from watcher.compare.diff import Diff
 from watcher.config.model import Watch
@@ -26,10 +26,6 @@ from watcher.fetch.replies import Failure, Fetched, NotModified, Reply, Validato
 from watcher.text import short_hash
 
 Fetch = Callable[[Validators | None], Reply]
-# A page that keeps less than this share of its text, and loses at least this many characters, may be half loaded.
-_SUSPICIOUS_SHARE, _SUSPICIOUS_LOSS = 0.4, 200
-_HELD = Failure("unreadable", "most of its text is suddenly missing", "It is announced if the next check agrees.")
-_CUT_OFF = Failure("unreadable", "the page stops before its end", "It is announced if the next check agrees.")
 # Some servers say "not modified" of a page that has changed, so after this many times in a row we look for ourselves.
 _MOST_TRUSTED = 30
 _NEW_RULES = "read anew under changed rules"
@@ -116,16 +112,13 @@ class Document:
         if new_rules and self.seen and (self.seen.digest == seen.digest or self.seen.sha256 == seen.sha256):
             return recorded(self._rebaselined(reading, about))
 
-        is_read_whole = watch.content == "auto" and not (watch.select or watch.keep_lines or watch.command)
-        if is_read_whole and (
-            notice := stand_in(snapshot.text, self.about.title, reading, is_private=watch.is_private)
-        ):
-            return Examined(reply=failure_of(notice), seen=self.seen)
-
         fetches = self.about.fetched, about.fetched
         with reading_turn:
             before = self._stored_source_read_again(self.about, about) if new_rules else ()
             snapshot = snapshot.after(before[0].files) if before else snapshot
+            loss = Loss(watch, snapshot, reply, reading)
+            if notice := loss.notice():
+                return Examined(reply=notice, seen=self.seen)
             if is_noise(watch, snapshot.text, reading.text, partial(snapshot.reader, watch), reader, fetches):
                 return recorded(self._rebaselined(reading, about)) if new_rules else recorded()
 
@@ -145,27 +138,20 @@ class Document:
             closed = bool(self.seen and self.seen.closed)
             seen = Seen(about=seen.about, fingerprint=self.fingerprint, unsteady=True, closed=closed)
             return recorded(*before)
-        if held := self._reason_to_hold(snapshot.text, reading.text, seen):
-            return Examined(reply=held, seen=replace(self.seen or Seen(about=seen.about, fingerprint=""), held=True))
+        last = self.seen or Seen(about=seen.about, fingerprint="")
         with reading_turn:
-            return recorded(*before, self._change(snapshot, steady, reading, about))
+            if not last.held and (held := loss.reason_to_hold(lost_its_end=last.closed and not seen.closed)):
+                return Examined(reply=held, seen=replace(last, held=True))
+            announced = snapshot.announced_text() if watch.threshold else ""
+            is_news = is_significant(announced, snapshot.text, steady, reader, fetches)
+            return recorded(*before, self._change(snapshot, steady, reading, about, is_news=is_news))
 
-    def _change(self, snapshot: Snapshot, steady: str, reading: Reading, about: About) -> Version:
+    def _change(self, snapshot: Snapshot, steady: str, reading: Reading, about: About, *, is_news: bool) -> Version:
         summary = Diff(snapshot.text, steady).gist()
-        announced = snapshot.announced_text() if self.watch.threshold else ""
-        if is_significant(self.watch, announced, snapshot.text, steady):
+        if is_news:
             return Version("changed", summary, snapshot.files_for(reading, about))
         about = replace(about, announced=snapshot.announced)
         return Version("minor", summary, snapshot.files_for(reading, about), announced=snapshot.announced)
-
-    def _reason_to_hold(self, old: str, new: str, seen: Seen) -> Failure | None:
-        if self.seen and self.seen.held:
-            return None
-        if self.seen and self.seen.closed and not seen.closed and len(new) < len(old):
-            return _CUT_OFF
-        is_shrunk = len(new) < len(old) * _SUSPICIOUS_SHARE and len(old) - len(new) >= _SUSPICIOUS_LOSS
-        # With `keep_lines`, lines that vanish are the very news that is waited for.
-        return _HELD if is_shrunk and not self.watch.keep_lines else None
 
     def _rebaselined(self, reading: Reading, about: About) -> Version:
         """Small edits go on adding up, unless the new rules read the page differently."""

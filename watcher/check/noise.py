@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 
 from watcher.compare.ageing import with_old_wording
 from watcher.compare.countdowns import with_old_countdowns
@@ -14,10 +14,20 @@ from watcher.compare.furniture import is_furniture, only_furniture
 from watcher.compare.opening import with_old_opening_badge
 from watcher.compare.pictures import without_standing_pictures
 from watcher.compare.today import with_old_today
-from watcher.compare.verdict import lines_of_one_only, runs_of_words, same_content, same_letters, shifted_lines, without
+from watcher.compare.verdict import (
+    lines_of_one_only,
+    runs_of_words,
+    same_content,
+    same_letters,
+    shifted_lines,
+    with_old_passing_text,
+    without,
+)
+from watcher.compare.words import plain_text
 from watcher.compare.zones import in_old_time_zone
 from watcher.config.model import Watch
 from watcher.extract.chrome.places import Places
+from watcher.extract.patterns import search
 from watcher.extract.read import Reader
 
 _MOST_JUDGED, _MOST_SOUGHT = 2000, 100
@@ -36,10 +46,7 @@ def is_noise(
         return True
     if new.kind in ("json", "csv"):
         return old_text == new_text
-    new_text = with_old_today(old_text, in_old_time_zone(old_text, new_text), fetches)
-    new_text = with_old_opening_badge(old_text, new_text)
-    for restore in (with_old_wording, with_old_countdowns, with_old_delivery_days):
-        new_text = restore(old_text, new_text, fetches)
+    new_text = _as_at_the_old_time(old_text, new_text, fetches)
     if same_content(old_text, new_text):
         return True
     if not new.leaves_chrome_out:
@@ -61,13 +68,36 @@ def is_noise(
         texts = without(shifted, *texts)
         if same_content(*texts):
             return True
+    if watch.alert_on and asks_for(watch, [*chain(*lines_of_one_only(texts[0], with_old_passing_text(*texts)))]):
+        return False
     return only_furniture(*texts, lambda: _places(earlier()), lambda: _places(new), fetches)
+
+
+def without_noise(old_text: str, new_text: str, reader: Reader, fetches: Fetches) -> str:
+    """The new text with the old clocks, ages, counters and tokens, which come along with a real change."""
+    if _every_difference_counts(reader.watch, new_text, reader) or reader.kind in ("json", "csv"):
+        return new_text
+    return with_old_passing_text(old_text, _as_at_the_old_time(old_text, new_text, fetches))
+
+
+def asks_for(watch: Watch, lines: list[str]) -> bool:
+    """Whether `alert_on` matches one of them, as it reads or with its link targets."""
+    text = "\n".join([*map(plain_text, lines), *lines])
+    return any(search(pattern, text) for pattern in watch.alert_on)
 
 
 def furniture_in(text: str, reader: Reader) -> list[str]:
     """The lines of a reading that could come or go without an alert."""
-    lines = filter(None, dict.fromkeys(text.split("\n")))
+    lines = (line for line in dict.fromkeys(text.split("\n")) if line and not asks_for(reader.watch, [line]))
     return [line for line in islice(lines, _MOST_JUDGED) if is_furniture(line, [line], [], lambda: _places(reader))]
+
+
+def _as_at_the_old_time(old_text: str, new_text: str, fetches: Fetches) -> str:
+    new_text = with_old_today(old_text, in_old_time_zone(old_text, new_text), fetches)
+    new_text = with_old_opening_badge(old_text, new_text)
+    for restore in (with_old_wording, with_old_countdowns, with_old_delivery_days):
+        new_text = restore(old_text, new_text, fetches)
+    return new_text
 
 
 def _places(reader: Reader | None) -> Places | None:

@@ -2,30 +2,38 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from rapidfuzz.distance import Indel
 
+from watcher.check.noise import asks_for, without_noise
 from watcher.compare.diff import Diff
-from watcher.compare.words import plain_text
-from watcher.config.model import Watch
-from watcher.extract.patterns import search
+from watcher.compare.fetches import Fetches
+from watcher.extract.read import Reader
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
+_BULLETS = re.compile(r"(?:^- .*\n)+", re.MULTILINE)
 # Past this many pairs of words, order is ignored, which is much quicker and counts a little less.
 _MOST_PAIRS = 4_000_000_000
 
 
-def is_significant(watch: Watch, announced: str, old: str, new: str) -> bool:
-    """`announced` is the text as last announced, so that small edits add up."""
-    if watch.threshold and changed_share(announced, new) < watch.threshold:
+def is_significant(announced: str, old: str, new: str, reader: Reader, fetches: Fetches) -> bool:
+    """`announced` is the text as last announced, so that small edits add up. `reader` is the new text's."""
+    watch = reader.watch
+
+    def compared_with(earlier: str) -> Iterator[str]:
+        return map(_with_bullets_sorted, (earlier, without_noise(earlier, new, reader, fetches)))
+
+    if watch.threshold and changed_share(*compared_with(announced)) < watch.threshold:
         return False
     if not watch.alert_on:
         return True
-    rows = (row for row in Diff(old, new).rows if row.old != row.new)
-    lines = [line for row in rows for line in (row.old, row.new) if line]
-    # Once as it reads, and once with its link targets.
-    changed = "\n".join([*map(plain_text, lines), *lines])
-    return any(search(pattern, changed) for pattern in watch.alert_on)
+    rows = (row for row in Diff(*compared_with(old)).rows if row.old != row.new)
+    return asks_for(watch, [line for row in rows for line in (row.old, row.new) if line])
+
+
+def _with_bullets_sorted(text: str) -> str:
+    return _BULLETS.sub(lambda run: "".join(sorted(run[0].splitlines(keepends=True))), text)
 
 
 def changed_share(old: str, new: str) -> float:

@@ -34,7 +34,7 @@ def replayed(watch: Watch, history: History) -> Iterator[tuple[PastAlert, Step |
         elif kept is None or change.event not in ("changed", "minor"):
             fate, kept, announced = "announced", version, version.text
         elif not Step(kept, version).is_noise():
-            if is_significant(watch, announced, kept.text, version.text):
+            if is_significant(announced, kept.text, version.text, version.reader, (kept.fetched, version.fetched)):
                 fate, step, announced = "announced", Step(kept, version), version.text
             kept = version
         if change.event == "changed" and at:
