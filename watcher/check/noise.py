@@ -14,15 +14,8 @@ from watcher.compare.furniture import is_furniture, only_furniture
 from watcher.compare.opening import with_old_opening_badge
 from watcher.compare.pictures import without_standing_pictures
 from watcher.compare.today import with_old_today
-from watcher.compare.verdict import (
-    lines_of_one_only,
-    runs_of_words,
-    same_content,
-    same_letters,
-    shifted_lines,
-    with_old_passing_text,
-    without,
-)
+from watcher.compare.twins import with_old_passing_text
+from watcher.compare.verdict import lines_of_one_only, runs_of_words, same_content, same_letters, shifted_lines, without
 from watcher.compare.words import plain_text
 from watcher.compare.zones import in_old_time_zone
 from watcher.config.model import Watch

@@ -12,6 +12,7 @@ from watcher.compare.unified import unified
 from watcher.compare.words import plain_text
 
 __all__ = ["Diff", "Hunk", "Op", "Row", "Span"]
+_FEW_PASSING, _MOST_SIFTED = 2, 5000
 
 
 class Hunk(NamedTuple):
@@ -38,6 +39,22 @@ class Diff:
         """The rows in which a reader sees a difference."""
         return [row for row in self.rows if row.op != "same" and row.kind != "syntax"]
 
+    @cached_property
+    def news(self) -> "Diff":
+        """Without the ages, counters and clocks that came along with a change, if there are enough to bury it."""
+        if not _FEW_PASSING < len(self.changes) <= _MOST_SIFTED or any(row.kind == "code" for row in self.changes):
+            return self
+        from watcher.compare.twins import with_old_passing_text
+
+        old = with_old_passing_text(self.new, self.old)
+        sifted = self if old == self.old else Diff(old, self.new)
+        return sifted if 0 < len(sifted.changes) < len(self.changes) - _FEW_PASSING else self
+
+    @property
+    def passing(self) -> int:
+        """How many lines `news` leaves out."""
+        return len(self.changes) - len(self.news.changes)
+
     def hunks(self, context: int = 1) -> list[Hunk]:
         rows = [row for row in self.rows if row.kind != "syntax"]
         changed = [index for index, row in enumerate(rows) if row.op != "same"]
@@ -59,7 +76,7 @@ class Diff:
 
     def gist(self, limit: int = 80) -> str:
         """A few telling words, for a subject line."""
-        return gist.gist(self.changes, limit)
+        return gist.gist(self.news.changes, limit)
 
     def unified(self, name: str) -> str:
         return unified(self.old, self.new, name)

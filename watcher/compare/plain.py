@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from watcher.compare.diff import Diff, Op, Row, Span
+from watcher.text import plural
 
 _SIGNS = {"same": " ", "added": "+", "removed": "-", "changed": "~"}
 _MOVE_SIGNS = {"added": ">", "removed": "<"}
@@ -17,6 +18,12 @@ def brackets(op: Op, text: str) -> str:
 def sign(row: Row) -> str:
     """`+`, `-` or `~`. A moved line has `<` where it was and `>` where it is."""
     return (_MOVE_SIGNS if row.move else _SIGNS)[row.op]
+
+
+def left_out(more: int, passing: int) -> str:
+    """What an excerpt says of the changed lines that it does not show, if there are any."""
+    counts = (plural(more, "more line"), f"{plural(passing, 'line')} with only noise, such as ages or counters")
+    return " ".join(f"and {words}" for words, count in zip(counts, (more, passing), strict=True) if count)
 
 
 def plain_lines(diff: Diff, *, context: int = 1, paint: Paint | None = None) -> Iterator[str]:

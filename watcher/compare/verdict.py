@@ -1,7 +1,7 @@
 """Whether two readings differ in more than noise."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 
 from watcher.compare.addresses import same_targets
 from watcher.compare.reduced import Line, in_order, joined, reduced, unmarked
@@ -26,20 +26,6 @@ def same_content(old: str, new: str) -> bool:
     if _gains_a_link(before, after):
         return False
     return same_targets(*([link for line in lines for link in line.links] for lines in (before, after)))
-
-
-def with_old_passing_text(old: str, new: str) -> str:
-    """The new text with the old form of each line that differs only in noise."""
-    gone, added = lines_of_one_only(old, new)
-    earlier = defaultdict(list)
-    for line in reversed(gone):
-        earlier[reduced(line).words].append(line)
-    lines, left = new.split("\n"), Counter(added)
-    for at, line in enumerate(lines):
-        if left[line] and (twins := earlier[reduced(line).words]) and same_content(twins[-1], line):
-            lines[at] = twins.pop()
-            left[line] -= 1
-    return "\n".join(lines)
 
 
 def same_letters(old: str, new: str) -> bool:

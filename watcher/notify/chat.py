@@ -94,7 +94,7 @@ def _lines(item: Item, most: int) -> Iterator[str]:
         if not part.is_undone:
             shown = excerpt(part.diff, max(1, most // len(item.parts)), context=0)
             yield from (one_line(line.plain, 400) for line in shown.lines if line.op != "section")
-            yield from [f"… and {plural(shown.more, 'more line')}"] * bool(shown.more)
+            yield from [f"… {shown.rest}"] * bool(shown.rest)
 
 
 def _fitted(drafts: list[list[str]], room: int) -> str:

@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import NamedTuple, cast
 
 from watcher.compare.diff import Diff, Op, Row, Span
-from watcher.compare.plain import brackets, sign, span_text
+from watcher.compare.plain import brackets, left_out, sign, span_text
 from watcher.text import one_line
 
 # In characters: unchanged text on each side of an edit, one edit, and one line.
@@ -25,11 +25,12 @@ class Line(NamedTuple):
 
 class Excerpt(NamedTuple):
     lines: list[Line]
-    # How many changed lines are left out.
-    more: int
+    # What is left out, in words.
+    rest: str
 
 
-def excerpt(diff: Diff, most: int, *, context: int = 1) -> Excerpt:
+def excerpt(whole: Diff, most: int, *, context: int = 1) -> Excerpt:
+    diff = whole.news
     # A moved line is shown where it now is, and only if the edits leave room for it.
     candidates = sorted((row for row in diff.changes if not (row.move and row.op == "removed")), key=_is_moved)
     chosen = set(candidates[:most])
@@ -49,7 +50,7 @@ def excerpt(diff: Diff, most: int, *, context: int = 1) -> Excerpt:
         if context and (header := hunk.rows[places[0]].header) and header.op == "same" and header not in rows:
             rows.insert(0, header)
         lines += (Line("moved" if row.move else row.op, sign(row), spans) for row in rows if (spans := _shortened(row)))
-    return Excerpt(lines, len(candidates) - len(chosen))
+    return Excerpt(lines, left_out(len(candidates) - len(chosen), whole.passing))
 
 
 def _is_moved(row: Row) -> bool:

@@ -116,7 +116,7 @@ def _for_a_member(line: str, anywhere: bool) -> list[Rule]:
     member = _MEMBER.match(line)
     if not member or not (anywhere or line.startswith('  "')):
         return []
-    name = f".{member[1]}" if member[1].isidentifier() else f".['{member[1]}']"
+    name = f".{member[1]}" if member[1].isidentifier() else f"{'.' * anywhere}['{member[1]}']"
     return [Rule("remove", f"${'.' * anywhere}{name}")]
 
 

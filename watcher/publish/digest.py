@@ -6,6 +6,7 @@ from html import escape
 from typing import NamedTuple
 
 from watcher.compare.diff import Diff, Row, Span
+from watcher.compare.plain import left_out
 from watcher.compare.words import split_words
 from watcher.publish.inline import feed_markup, shortened, site_markup
 from watcher.publish.records import Details, Edit, is_crawled, title_of
@@ -39,12 +40,12 @@ def describe(event: str, summary: str, details: Details, diff_of: Callable[[Edit
     summary = summary or "changed"
     if event not in ("changed", "minor") or not (page or further):
         return Digest((summary, "", 0, 0), f"<p>{escape(sentence(summary))}.</p>")
-    excerpt = _excerpt(page) if page else ""
+    excerpt = _excerpt(page.news) if page else ""
     for edit in further[:_EXCERPT_DOCUMENTS]:
         excerpt += f'<p class="document"><span class="badge {edit.verb}">{edit.verb}</span> {_title(edit)}</p>'
     if len(further) > _EXCERPT_DOCUMENTS:
         excerpt += f'<p class="more">In all, {counted(further)}</p>'
-    words = (_words(page, "added"), _words(page, "removed")) if page else (0, 0)
+    words = (_words(page.news, "added"), _words(page.news, "removed")) if page else (0, 0)
     return Digest((summary, excerpt, *words), (_for_feed(page, _FEED_SIZE) if page else "") + _list(further, diff_of))
 
 
@@ -126,9 +127,10 @@ def _list(further: list[Edit], diff_of: Callable[[Edit], Diff]) -> str:
     return "".join(parts) + (f"<p>In all, {counted(further)}.</p>" if len(further) > _FEED_DOCUMENTS else "")
 
 
-def _for_feed(diff: Diff, size: int) -> str:
+def _for_feed(whole: Diff, size: int) -> str:
     """Feed readers drop styles and classes, so elements and signs alone carry the meaning."""
     parts: list[str] = []
+    diff = whole.news
     section, left = "", len(diff.changes)
     for hunk in diff.hunks(context=0):
         if hunk.section not in ("", section):
@@ -136,7 +138,7 @@ def _for_feed(diff: Diff, size: int) -> str:
         section = hunk.section
         for row in hunk.rows:
             if size <= 0:
-                return "".join(parts) + f"<p><i>and {plural(left, 'more line')}</i></p>"
+                return "".join(parts) + f"<p><i>{left_out(left, whole.passing)}</i></p>"
             left -= 1
             if not row.move:
                 sign = {"added": "+ ", "removed": "− "}.get(row.op, "")
@@ -145,4 +147,5 @@ def _for_feed(diff: Diff, size: int) -> str:
             elif row.op == "added":
                 parts.append(f'<p dir="auto"><i>Moved:</i> {escape(one_line(_text(row), 200))}</p>')
                 size -= len(parts[-1])
+    parts += [f"<p><i>{left_out(0, whole.passing)}</i></p>"] if whole.passing else []
     return "".join(parts) or "<p>Only the layout changed.</p>"
