@@ -47,6 +47,10 @@ def data(at, fee):
     return Reply(json.dumps({"fee": fee, "room": "A", "job": {"host": TIPS[at]}}), content_type="application/json")
 
 
+def markup(at, fee):
+    return Reply(f"<room><fee>{fee}</fee><node name='{TIPS[at][:-1]}'/></room>", content_type="text/xml")
+
+
 def listing(at, fee):
     return Reply(f"Reading room\nfee = {fee}\nserial = 20{at}7\n", content_type="text/plain")
 
@@ -73,6 +77,7 @@ def watched(archive, web, reply, rounds, **keys):
         (html(signed), r"ignore = ['(?<=files/)[^/)]+/(?=plan\.pdf)']"),
         (html(queue, tip), "remove = [\".box.tip > p\"]\nignore = ['Callers waiting: [\\d,.]+']"),
         (data, 'remove = ["$..host"]'),
+        (markup, r"""ignore = ['^  <node name=".+"/>$']"""),
         (listing, r"ignore = ['serial = [\d,.]+']"),
     ],
 )
@@ -92,6 +97,10 @@ def test_the_terminal_shows_what_the_rule_hides_and_keeps_the_watchs_own_rules(a
     assert re.search(r"raised 2 alerts by itself\n +Callers waiting: 7\n.*ignore = \[\"Bags\", 'Callers", out, re.S)
 
 
+def archive_file(at, _fee):
+    return Reply(bytes([0, 1, at]), content_type="application/octet-stream")
+
+
 def news(at, _fee):
     return page("<h1>News</h1>", *(f"<p class=post>{tip} {TIPS[at] * 9}</p>" for tip in TIPS))
 
@@ -100,6 +109,7 @@ def news(at, _fee):
     ("reply", "rounds"),
     [
         pytest.param(html(queue), [(0, 5), (1, 5)], id="one alert"),
+        pytest.param(archive_file, [(0, 5), (1, 5), (2, 5)], id="a file's hash"),
         pytest.param(news, [(0, 5), (1, 5), (2, 5)], id="the content itself"),
         pytest.param(html(lambda at: TIPS[at]), [(0, 5), (1, 5), (2, 5)], id="only its position names it"),
         pytest.param(html(polled, lambda at: TIPS[at]), [(0, 5), (1, 5), (2, 5)], id="a date beside each edit"),

@@ -17,6 +17,7 @@ from watcher.preview.boxes import Boxes
 from watcher.preview.steps import Step, Version
 
 _MEMBER = re.compile(r' +"([\w-]+)": [^{\[]')
+_HASH = re.compile(r"[\da-f]{16}")
 _MOST_RULES, _MOST_LINES, _LONGEST_LINE = 4, 100, 1000
 # A rule may hide this share of the text, or this many characters if that is more.
 _SMALL_SHARE, _SMALL_TEXT = 0.2, 400
@@ -92,11 +93,15 @@ def as_toml(watch: Watch, rules: Sequence[Rule]) -> str:
 
 def _candidates(old: _Side, new: _Side) -> Iterator[Rule]:
     """Of two that hide the same, the earlier is less likely to hide news some day."""
+    if new.version.reader.kind in ("file", "pdf") and any(map(_HASH.search, new.differing)):
+        return  # The hash is all that tells of a change.
     rows = Diff(old.version.text, new.version.text).changes
     edits = [row for row in rows if row.old and row.new in new.differing and len(row.old + row.new) < _LONGEST_LINE]
     if new.version.reader.kind == "json" and new.version.reader.watch.content != "source":
         lines = sorted(new.differing)
-        yield from (rule for anywhere in (False, True) for line in lines for rule in _for_a_member(line, anywhere))
+        # What `select` picks may lie at any depth.
+        depths = [True] if new.version.reader.watch.select else [False, True]
+        yield from (rule for anywhere in depths for line in lines for rule in _for_a_member(line, anywhere))
     figures = [Rule("ignore", pattern) for row in edits for pattern in patterns.for_figures(*_shown(row))]
     yield from (rule for rule in figures if not rule.value.startswith("^"))
     for row in edits:
@@ -109,7 +114,7 @@ def _candidates(old: _Side, new: _Side) -> Iterator[Rule]:
 
 
 def _shown(row: Row) -> Iterator[str]:
-    return ((line or "").strip() if row.kind == "code" else plain_text(line or "") for line in (row.old, row.new))
+    return (line if row.kind == "code" else plain_text(line) for line in (row.old or "", row.new or ""))
 
 
 def _for_a_member(line: str, anywhere: bool) -> list[Rule]:

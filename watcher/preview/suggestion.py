@@ -43,8 +43,10 @@ def hidden_by(rules: list[Rule], watch: Watch, steps: Sequence[Step]) -> tuple[s
     """The lines that they cut or leave out, of the newest text in which there are any."""
     edited = with_rules(watch, rules)
     for version in (each for step in reversed(steps) for each in reversed(step)):
-        again = version.under(edited)
-        if again and (lines := list(filter(None, lines_of_one_only(version.text, again.text)[0]))):
+        again = version.under(edited) or version
+        # In JSON, a member that has become the last one loses its comma.
+        kept = {line.rstrip(",") for line in again.text.split("\n")}
+        if lines := [line for line in version.text.split("\n") if line.rstrip(",") not in kept]:
             return tuple(map(plain_text, lines))
     return ()
 
