@@ -52,6 +52,18 @@ def test_a_page_that_alternates_is_quiet_until_it_settles(archive, web):
     assert archive.run() == {"a": "changed"}
 
 
+def test_two_servers_behind_one_address_are_no_change(archive, web):
+    turns, servers = itertools.cycle(["north", "south", "east"]), {}
+
+    def balanced(request):
+        if request.connection not in servers:
+            servers[request.connection] = next(turns)
+        return page(*LONG[:3], f"You have reached our {servers[request.connection]} office.")
+
+    archive.configure(web.watch("a", balanced))
+    assert [archive.run()["a"] for _ in range(3)] == ["new", "unchanged", "unchanged"]
+
+
 def test_a_change_back_is_a_change(archive, web):
     archive.configure(web.watch("a", ""))
     outcomes = []

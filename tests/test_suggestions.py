@@ -74,6 +74,7 @@ def watched(archive, web, reply, rounds, **keys):
         (html(tip), 'remove = [".box.tip > p"]'),
         (html(polled), r"ignore = ['Last updated \w+ \d+ at \d+:\d+\w+']"),
         (html(guide), r"ignore = ['^Your guide is .+\.$']"),
+        (html(lambda at: f"Our advice: {TIPS[at]}"), r"ignore = ['^Our advice: .+\.$']"),
         (html(signed), r"ignore = ['(?<=files/)[^/)]+/(?=plan\.pdf)']"),
         (html(queue, tip), "remove = [\".box.tip > p\"]\nignore = ['Callers waiting: [\\d,.]+']"),
         (data, 'remove = ["$..host"]'),

@@ -37,6 +37,7 @@ class Request:
     headers: object
     body: bytes
     time: float
+    connection: tuple
     status: int = 0
 
 
@@ -83,7 +84,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def answer(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        request = Request(self.command, self.path, self.headers, body, time.monotonic())
+        request = Request(self.command, self.path, self.headers, body, time.monotonic(), self.client_address)
         self.server.requests.append(request)
         routes = self.server.routes
         reply = routes.get(self.path, routes.get("*", Reply("Not here", 404)))

@@ -26,6 +26,7 @@ from watcher.fetch.replies import Failure, Fetched, NotModified, Reply, Validato
 from watcher.text import short_hash
 
 Fetch = Callable[[Validators | None], Reply]
+Repeat = Callable[[], Reply]
 # Some servers say "not modified" of a page that has changed, so after this many times in a row we look for ourselves.
 _MOST_TRUSTED = 30
 _NEW_RULES = "read anew under changed rules"
@@ -61,7 +62,8 @@ class Document:
     def about(self) -> About | None:
         return self.snapshot.about
 
-    def examine(self, fetch: Fetch) -> Examined:
+    def examine(self, fetch: Fetch, again: Repeat | None = None) -> Examined:
+        """A change is confirmed with `again`, or else with `fetch`."""
         known = self.seen if self.seen and self.seen.fingerprint == self.fingerprint else None
         reply = fetch(trusted_validators(known))
         if isinstance(reply, Failure):
@@ -91,11 +93,11 @@ class Document:
         if isinstance(reading, Unreadable):
             return Examined(reply=failure_of(reading), seen=self.seen)
         try:
-            return self._compare(fetch, reply, reader, reading, seen)
+            return self._compare(again or partial(fetch, None), reply, reader, reading, seen)
         except PatternTooSlow as error:
             return Examined(reply=Failure("limit", str(error)), seen=self.seen)
 
-    def _compare(self, fetch: Fetch, reply: Fetched, reader: Reader, reading: Reading, seen: Seen) -> Examined:
+    def _compare(self, again: Repeat, reply: Fetched, reader: Reader, reading: Reading, seen: Seen) -> Examined:
         watch, snapshot, about = self.watch, self.snapshot, self._about(reading, reply, seen.sha256)
 
         def recorded(*versions: Version) -> Examined:
@@ -126,11 +128,11 @@ class Document:
             old, first = Copy.stored(self.about, snapshot.source()), Copy.of(reply.body)
             if first.holds_the_same_as(old):
                 return recorded(*before)
-            is_changed = is_borne_out(old, first, map(Copy.of, _bodies(fetch, reply.content_type)))
+            is_changed = is_borne_out(old, first, map(Copy.of, _bodies(again, reply.content_type)))
             steady, unsteady = reading.text if is_changed else None, seen.unsteady
         else:
             noise_alone = partial(is_noise, watch, snapshot.text, old=lambda: None, new=reader, fetches=fetches)
-            again, texts = partial(fetch, None), (snapshot.text, reading.text)
+            texts = snapshot.text, reading.text
             steady, unsteady = confirm(watch, reply, again, texts, noise_alone, was_unsteady=seen.unsteady)
         seen = replace(seen, unsteady=unsteady)
         if steady is None:
@@ -187,7 +189,7 @@ class Document:
         )
 
 
-def _bodies(fetch: Fetch, content_type: str) -> Iterator[bytes]:
+def _bodies(again: Repeat, content_type: str) -> Iterator[bytes]:
     """Of one fetch after another, until one fails or gives something else, such as an error page."""
-    while isinstance(reply := fetch(None), Fetched) and reply.body and reply.content_type == content_type:
+    while isinstance(reply := again(), Fetched) and reply.body and reply.content_type == content_type:
         yield reply.body

@@ -21,7 +21,7 @@ _ANNOUNCED = "announced:"
 def check_watch(job: Job, tools: Tools) -> Result:
     watch = job.watch
     document = Document(watch, documents(job.files).get("", {}), job.state.seen, tools)
-    page = document.examine(partial(tools.fetcher.page, watch))
+    page = document.examine(partial(tools.fetcher.page, watch), partial(tools.fetcher.page, watch, again=True))
     if isinstance(page.reply, Failure):
         job = replace(job, state=replace(job.state, seen=page.seen))
         if is_gone(document, job.state, page.reply):

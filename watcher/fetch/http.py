@@ -1,6 +1,7 @@
 """Polite HTTP: waits its turn, follows redirects, and tries again where that may help."""
 
 import time
+from contextlib import closing, nullcontext
 
 import requests
 import urllib3.exceptions
@@ -30,7 +31,8 @@ class Http:
         attempt = 1
         while True:
             walk = Walk(request)
-            reply = self._follow(walk)
+            with closing(GuardedAdapter()) if request.on_new_connection else nullcontext(self._adapter) as adapter:
+                reply = self._follow(walk, adapter)
             if not isinstance(reply, Failure) or walk.hopeless:
                 return reply
             if attempt >= _ATTEMPTS.get(reply.kind, 1) or walk.seconds_left <= 0:
@@ -46,10 +48,10 @@ class Http:
     def close(self) -> None:
         self._adapter.close()
 
-    def _follow(self, walk: Walk) -> Reply:
+    def _follow(self, walk: Walk, adapter: GuardedAdapter) -> Reply:
         for _ in range(MAX_REDIRECTS + 1):
             try:
-                if reply := self._hop(walk):
+                if reply := self._hop(walk, adapter):
                     return reply
             except FetchError as error:
                 return error.failure
@@ -57,7 +59,7 @@ class Http:
                 return Failure("other", "the URL, a redirect's target or a header is not valid")
         return Failure("other", f"more than {MAX_REDIRECTS} redirects")
 
-    def _hop(self, walk: Walk) -> Reply | None:
+    def _hop(self, walk: Walk, adapter: GuardedAdapter) -> Reply | None:
         """One request. `None` means that it was redirected, and the walk has moved on."""
         request, prepared = walk.request, walk.prepared()
         scheme, name, port = origin(prepared.url or "")
@@ -73,7 +75,7 @@ class Http:
                 if request.proxy:
                     request.rules.check_behind_proxy(name, port, seconds)
                 proxies = {scheme: request.proxy} if request.proxy else {}
-                with self._adapter.send(prepared, stream=True, timeout=seconds, proxies=proxies) as response:
+                with adapter.send(prepared, stream=True, timeout=seconds, proxies=proxies) as response:
                     host.heed(response.status_code, response.headers.get("Retry-After"))
                     reply = walk.answer(prepared, response, guard)
             except (requests.RequestException, urllib3.exceptions.HTTPError) as error:

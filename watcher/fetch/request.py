@@ -29,6 +29,8 @@ class Request:
     cookies: CookieJar | None = None
     proxy: str | None = None
     validators: Validators | None = None
+    # A kept-alive connection would lead to the same one of a site's servers again.
+    on_new_connection: bool = False
     max_bytes: int = MAX_BYTES
     # Takes the body in place of `Fetched.body`, so that it need not fit in memory. Secrets are not hidden in it.
     sink: BinaryIO | None = None

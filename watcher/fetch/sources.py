@@ -39,8 +39,8 @@ class Fetcher:
         self._browser.close()
         self.http.close()
 
-    def page(self, watch: Watch, validators: Validators | None = None) -> Reply:
-        """The watch's own document."""
+    def page(self, watch: Watch, validators: Validators | None = None, *, again: bool = False) -> Reply:
+        """The watch's own document. Asking `again` is for a second opinion."""
         if watch.command:
             if self.untrusted:
                 return Failure("refused", "commands are not run for untrusted files")
@@ -48,7 +48,9 @@ class Fetcher:
         request = self._request(watch)
         if isinstance(request, Failure):
             return request
-        request = with_changes(request, validators=validators, cookies=(cookies := CookieJar()))
+        request = with_changes(
+            request, validators=validators, cookies=(cookies := CookieJar()), on_new_connection=again
+        )
         if watch.uses_browser:
             reply = self._browser.fetch(request, [step.expanded() for step in watch.steps])
         else:

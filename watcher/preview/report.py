@@ -61,10 +61,10 @@ def preview_watch(root: Path, watch: Watch, history: History | None, *, untruste
     try:
         past, suggestion = _past(watch, history) if history else ((), None)
         with closing(Fetcher(root, untrusted=untrusted)) as fetcher:
-            first = _read(fetcher, watch, explain=True)
+            first = _read(fetcher, watch, again=False)
             if isinstance(first, Failure):
                 return Preview(watch_id=watch.id, url=watch.shown_url, failure=first, past_alerts=past)
-            second = _read(fetcher, watch, explain=False)
+            second = _read(fetcher, watch, again=True)
         fetches = Step(first, first if isinstance(second, Failure) else second)
         rules = against_volatility(watch, fetches)
     except PatternTooSlow as error:
@@ -84,13 +84,13 @@ def preview_watch(root: Path, watch: Watch, history: History | None, *, untruste
     )
 
 
-def _read(fetcher: Fetcher, watch: Watch, *, explain: bool) -> Version | Failure:
-    reply = fetcher.page(watch)
+def _read(fetcher: Fetcher, watch: Watch, *, again: bool) -> Version | Failure:
+    reply = fetcher.page(watch, again=again)
     if not isinstance(reply, Fetched):
         assert isinstance(reply, Failure), "an unconditional request is never answered with NotModified"
         return reply
     reader = reader_of(reply, watch)
-    reading = reader.read(explain=explain)
+    reading = reader.read(explain=not again)
     return failure_of(reading) if isinstance(reading, Unreadable) else Version(reader, reading, now())
 
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from watcher.compare.diff import Diff, Row
+from watcher.compare.diff import Diff
 from watcher.compare.verdict import TARGET, lines_of_one_only
 from watcher.compare.words import plain_text
 from watcher.config.edit import toml_value
@@ -26,6 +26,13 @@ _SMALL_SHARE, _SMALL_TEXT = 0.2, 400
 class Rule(NamedTuple):
     key: Literal["remove", "ignore"]
     value: str
+
+
+class _Edit(NamedTuple):
+    old: str
+    new: str
+    # Both as a reader sees them.
+    shown: tuple[str, str]
 
 
 class _Side:
@@ -95,26 +102,31 @@ def _candidates(old: _Side, new: _Side) -> Iterator[Rule]:
     """Of two that hide the same, the earlier is less likely to hide news some day."""
     if new.version.reader.kind in ("file", "pdf") and any(map(_HASH.search, new.differing)):
         return  # The hash is all that tells of a change.
-    rows = Diff(old.version.text, new.version.text).changes
-    edits = [row for row in rows if row.old and row.new in new.differing and len(row.old + row.new) < _LONGEST_LINE]
+    edits = [edit for edit in _edits(old.version.text, new.version.text) if edit.new in new.differing]
     if new.version.reader.kind == "json" and new.version.reader.watch.content != "source":
         lines = sorted(new.differing)
         # What `select` picks may lie at any depth.
         depths = [True] if new.version.reader.watch.select else [False, True]
         yield from (rule for anywhere in depths for line in lines for rule in _for_a_member(line, anywhere))
-    figures = [Rule("ignore", pattern) for row in edits for pattern in patterns.for_figures(*_shown(row))]
+    figures = [Rule("ignore", pattern) for edit in edits for pattern in patterns.for_figures(*edit.shown)]
     yield from (rule for rule in figures if not rule.value.startswith("^"))
-    for row in edits:
-        for was, now in zip(*(TARGET.findall(line or "") for line in (row.old, row.new)), strict=False):
+    for edit in edits:
+        for was, now in zip(TARGET.findall(edit.old), TARGET.findall(edit.new), strict=False):
             yield from (Rule("ignore", pattern) for pattern in patterns.for_a_target(was[2:-1], now[2:-1]))
     for side in (new, old):
         yield from (Rule("remove", selector) for line in sorted(side.differing) for selector in side.boxes.around(line))
     yield from figures
-    yield from (Rule("ignore", pattern) for row in edits for pattern in patterns.for_words(*_shown(row)))
+    yield from (Rule("ignore", pattern) for edit in edits for pattern in patterns.for_words(*edit.shown))
 
 
-def _shown(row: Row) -> Iterator[str]:
-    return (line if row.kind == "code" else plain_text(line) for line in (row.old or "", row.new or ""))
+def _edits(old: str, new: str) -> Iterator[_Edit]:
+    """A line that takes another's place may share no more than its label with it."""
+    rows = Diff(old, new).rows
+    for before, row in zip([None, *rows], rows, strict=False):
+        was = before.old if before and (before.op, row.op) == ("removed", "added") else row.old
+        if was and row.new and was != row.new and len(was + row.new) < _LONGEST_LINE:
+            shown = (was, row.new) if row.kind == "code" else (plain_text(was), plain_text(row.new))
+            yield _Edit(was, row.new, shown)
 
 
 def _for_a_member(line: str, anywhere: bool) -> list[Rule]:
