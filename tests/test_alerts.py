@@ -1,6 +1,7 @@
 """Which changes are announced: confirming, holding, thresholds, changed rules, and pages that go away."""
 
 import itertools
+import json
 import random
 
 import feedparser
@@ -11,6 +12,7 @@ from tests.support.web import Reply, page
 from watcher.compare.verdict import same_content
 from watcher.compare.volatile import Volatility
 
+JSON = "application/json"
 WORDS = "apple bridge candle desert engine forest garden harbour island jungle kitten ladder meadow needle".split()
 LONG = [f"The {first} stands beside the {second} all year." for first, second in itertools.pairwise(WORDS)]
 
@@ -50,6 +52,33 @@ def test_a_page_that_alternates_is_quiet_until_it_settles(archive, web):
     assert [archive.run()["a"] for _ in range(5)] == ["new"] + ["unchanged"] * 4
     web["/a"] = versions[1]
     assert archive.run() == {"a": "changed"}
+
+
+def drawn_at_random(chance, fee):
+    goods = [f"The {word} at ${9 + 7 * at}" for at, word in enumerate(WORDS[:8])]
+    text = [*LONG[:3], f"Delivery costs ${fee}."]
+    return {
+        "list": page(*text, f"<ul><li>{'<li>'.join(chance.sample(goods, 5))}</ul>"),
+        "versions": page(*text, chance.choice(goods[:2])),
+        "array": Reply(json.dumps({"fee": fee, "mirrors": chance.sample(WORDS, len(WORDS))}), content_type=JSON),
+    }
+
+
+@pytest.mark.parametrize("kind", ["list", "versions", "array"])
+def test_what_is_drawn_from_a_few_alerts_once_at_most_and_hides_no_change(archive, web, kind):
+    chance, fee = random.Random(kind), [5]
+    archive.configure(web.watch("a", lambda _: drawn_at_random(chance, fee[0])[kind], delay=0))
+    assert [archive.run()["a"] for _ in range(10)].count("changed") <= 1
+    fee[0] = 6
+    assert archive.run() == {"a": "changed"}
+    assert "“5” → “6”" in archive.subjects()[0] and "more" not in archive.subjects()[0]
+
+
+def test_a_return_to_the_last_text_is_not_trusted_at_once(archive, web):
+    first, second = (page(*LONG[:3], f"Members pay ${fee}.") for fee in (9, 11))
+    replies = iter([first, second, second, first, first, first, second])
+    archive.configure(web.watch("a", lambda _: next(replies), delay=0))
+    assert [archive.run()["a"] for _ in range(3)] == ["new", "changed", "unchanged"]
 
 
 def test_two_servers_behind_one_address_are_no_change(archive, web):

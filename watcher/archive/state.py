@@ -30,8 +30,10 @@ class Seen(Struct, frozen=True, kw_only=True, omit_defaults=True):
     around_scripts: str = ""
     # How many replies in a row have been 304.
     not_modified: int = 0
-    # It has differed from one request to the next.
-    unsteady: bool = False
+    # It has differed from one request to the next, so this many more changes are confirmed thoroughly.
+    doubts: int = 0
+    # The hash of the text before its last change. A page that returns to it may be taking turns.
+    earlier: str = ""
     # The last check found most of its text missing, and waits for this one to agree.
     held: bool = False
     # It had its closing `</html>`, so a reply without one is likely cut off.

@@ -10,6 +10,7 @@ from watcher.compare.align import common, gaps
 
 _TOKEN = re.compile(r"\s+|[\u3040-\u30ff\u3400-\u9fff]|\]\(|[^\s\]\u3040-\u30ff\u3400-\u9fff]+|.")
 _PART_OF_A_TARGET = re.compile(r"[^/?&]+|.")
+_LACKS_A_COMMA = re.compile(r"(?<![\[{])(?=\n +[^ \]}])")
 # Lines this alike are two states of one line. The higher bar is for a line that the old text has no match for.
 _ALIKE, _SAME_LINE = 0.6, 0.8
 # Past this many volatile lines, they are not looked into word by word.
@@ -20,8 +21,9 @@ class Volatility:
     """How one reading differs from others that were fetched just after it."""
 
     def __init__(self, text: str, repeats: Sequence[str]) -> None:
-        self._lines = text.split("\n")
-        others = [repeat.split("\n") for repeat in repeats]
+        self._is_json = text.startswith("```json\n")
+        self._lines = self._lines_of(text)
+        others = list(map(self._lines_of, repeats))
         steady = set(self._lines).intersection(*others) | {""}
         self.lines = [line for line in self._lines if line not in steady]
         self._volatile = set(self.lines)
@@ -32,7 +34,7 @@ class Volatility:
 
     def without(self, old_text: str) -> str:
         """`old_text` with only those edits that every fetch agrees on."""
-        old = old_text.split("\n")
+        old = self._lines_of(old_text)
         moved = set(old) & set(self._lines) if self.shuffles else set()
         kept: list[str] = []
         # An item that is drawn at random may be in the old text too, which says nothing of its place.
@@ -40,7 +42,13 @@ class Volatility:
         for equal, before, after in _stretches(old, anchors):
             added = [line for line in self._lines[after] if line and line not in moved]
             kept += old[before] if equal else self._steady_edit(old[before], added, moved)
-        return "\n".join(kept)
+        if kept == old:
+            return old_text
+        return _LACKS_A_COMMA.sub(",", "\n".join(kept)) if self._is_json else "\n".join(kept)
+
+    def _lines_of(self, text: str) -> list[str]:
+        """In JSON, a comma only says that an item is not the last."""
+        return (text.replace(",\n", "\n") if self._is_json else text).split("\n")
 
     def _steady_edit(self, removed: list[str], added: list[str], moved: set[str]) -> list[str]:
         result: list[str | None] = [
