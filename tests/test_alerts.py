@@ -74,6 +74,22 @@ def test_what_is_drawn_from_a_few_alerts_once_at_most_and_hides_no_change(archiv
     assert "“5” → “6”" in archive.subjects()[0] and "more" not in archive.subjects()[0]
 
 
+@pytest.mark.parametrize(("most", "quiet_runs"), [(1, 0), (3, 1)])
+@pytest.mark.parametrize("pool", [6, 1000])
+def test_a_line_that_is_deleted_next_to_a_rotating_block_is_a_change(archive, web, pool, most, quiet_runs):
+    chance, notices = random.Random(1), ["The pool is closed on Mondays."]
+    sayings = itertools.cycle([" ".join(nonsense(chance, 5) for _ in range(6)) for _ in range(pool)])
+    sizes = itertools.cycle(range(1, most + 1))
+
+    def render(_):
+        return page(*LONG[:3], *notices, *itertools.islice(sayings, next(sizes)), LONG[3])
+
+    archive.configure(web.watch("a", render, delay=0))
+    assert [archive.run()["a"] for _ in range(1 + quiet_runs)] == ["new"] + ["unchanged"] * quiet_runs
+    notices.clear()
+    assert [archive.run()["a"] for _ in range(2)] == ["changed", "unchanged"]
+
+
 def test_a_return_to_the_last_text_is_not_trusted_at_once(archive, web):
     first, second = (page(*LONG[:3], f"Members pay ${fee}.") for fee in (9, 11))
     replies = iter([first, second, second, first, first, first, second])

@@ -18,6 +18,17 @@ _FILE = "state.json"
 _MEMOS = "memos/"
 
 
+class Variation(Struct, frozen=True, omit_defaults=True):
+    """How a document has differed from one request to the next."""
+
+    # This many more changes are confirmed thoroughly.
+    doubts: int = 0
+    # The hash of the text before its last change. A page that returns to it may be taking turns.
+    earlier: str = ""
+    # The numbers of the snapshot's lines that some fetch has lacked, once it has been seen to vary.
+    rotating: tuple[int, ...] | None = None
+
+
 class Seen(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The last good fetch of a document. It holds only while the archive still has the `about` that it names."""
 
@@ -30,10 +41,7 @@ class Seen(Struct, frozen=True, kw_only=True, omit_defaults=True):
     around_scripts: str = ""
     # How many replies in a row have been 304.
     not_modified: int = 0
-    # It has differed from one request to the next, so this many more changes are confirmed thoroughly.
-    doubts: int = 0
-    # The hash of the text before its last change. A page that returns to it may be taking turns.
-    earlier: str = ""
+    variation: Variation = Variation()
     # The last check found most of its text missing, and waits for this one to agree.
     held: bool = False
     # It had its closing `</html>`, so a reply without one is likely cut off.

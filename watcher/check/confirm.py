@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+from watcher.archive.state import Variation
 from watcher.check.reading import reader_of, reading_turn
 from watcher.compare.volatile import Volatility
 from watcher.config.model import Watch
 from watcher.extract.values import Reading
 from watcher.fetch.replies import Fetched, Reply
+from watcher.text import short_hash
 
 # A page that varies may agree with itself by chance, so it is asked more often than once.
 REPEATS_IF_UNSTEADY = 5
@@ -17,12 +19,14 @@ REPEATS_IF_UNSTEADY = 5
 _REPEATS_IF_FEW_VERSIONS = 15
 # So many changes in a row must be confirmed without any variation before a page is trusted again.
 DOUBTS = 3
+_MOST_REMEMBERED = 300
 
 
 class Confirmed(NamedTuple):
     # The old text with the edits that every fetch showed, or `None` if those are noise.
     steady_text: str | None
-    doubts: int
+    # Of the old text if that stays, and otherwise of the new one.
+    variation: Variation
 
 
 def confirm(
@@ -31,15 +35,14 @@ def confirm(
     fetch: Callable[[], Reply],
     texts: tuple[str, str],
     is_noise: Callable[[str], bool],
-    *,
-    doubts: int,
+    known: Variation,
 ) -> Confirmed:
     """`texts` are the stored one and the first fetch's. If a repeat fails, what is known so far stands."""
     old, new = texts
-    steady = new
+    steady, is_doubted = new, bool(known.doubts) or known.earlier == short_hash(new)
     repeats: list[str] = []
     deadline = time.monotonic() + watch.timeout
-    while len(repeats) < _repeats_needed(new, repeats, doubts):
+    while len(repeats) < _repeats_needed(new, repeats, is_doubted=is_doubted):
         if len(repeats) >= REPEATS_IF_UNSTEADY and time.monotonic() > deadline:
             break
         reply = fetch()
@@ -54,15 +57,22 @@ def confirm(
                 break
             repeats.append(reading.text)
             if reading.text != new:
-                steady = Volatility(new, repeats).without(old)
+                volatility = Volatility(new, repeats)
+                steady = volatility.without(old, known.rotating)
                 if steady == old or is_noise(steady):
-                    return Confirmed(None, DOUBTS)
-    return Confirmed(steady, DOUBTS if set(repeats) - {new} else max(doubts - 1, 0))
+                    return Confirmed(None, _varied(volatility.lacking(old).union(known.rotating or ()), known.earlier))
+    if set(repeats) - {new}:
+        return Confirmed(steady, _varied(Volatility(new, repeats).lacking(new), short_hash(old)))
+    return Confirmed(steady, Variation(doubts=max(known.doubts - 1, 0), earlier=short_hash(old)))
 
 
-def _repeats_needed(new: str, repeats: list[str], doubts: int) -> int:
+def _varied(rotating: set[int], earlier: str) -> Variation:
+    return Variation(DOUBTS, earlier, tuple(sorted(rotating)) if len(rotating) <= _MOST_REMEMBERED else None)
+
+
+def _repeats_needed(new: str, repeats: list[str], *, is_doubted: bool) -> int:
     if not set(repeats) - {new}:
-        return _REPEATS_IF_FEW_VERSIONS if doubts else 1
+        return _REPEATS_IF_FEW_VERSIONS if is_doubted else 1
     counts = Counter(line for text in (new, *repeats) for line in set(text.split("\n")))
     recurs = any(1 < count <= len(repeats) for count in counts.values())
     return _REPEATS_IF_FEW_VERSIONS if recurs else REPEATS_IF_UNSTEADY

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from watcher.archive.layout import ABOUT, CONTENT, FORMAT, About, Blob
-from watcher.archive.state import Seen
+from watcher.archive.state import Seen, Variation
 from watcher.check.binary import Copy, is_borne_out
 from watcher.check.confirm import DOUBTS, confirm
 from watcher.check.fingerprints import request_fingerprint
@@ -84,8 +84,7 @@ class Document:
                 sha256=sha256,
                 digest=reader.digest(),
                 around_scripts=reader.trusted_around_scripts(),
-                doubts=self.seen.doubts if self.seen else 0,
-                earlier=self.seen.earlier if self.seen else "",
+                variation=known.variation if known else Variation(self.seen.variation.doubts if self.seen else 0),
                 closed=b"</html>" in reply.body[-4096:].lower(),
             )
             if known and known.digest == seen.digest:
@@ -130,16 +129,15 @@ class Document:
             if first.holds_the_same_as(old):
                 return recorded(*before)
             is_changed = is_borne_out(old, first, map(Copy.of, _bodies(again, reply.content_type)))
-            steady, doubts = reading.text if is_changed else None, seen.doubts if is_changed else DOUBTS
+            steady, variation = (reading.text, seen.variation) if is_changed else (None, Variation(DOUBTS))
         else:
             noise_alone = partial(is_noise, watch, snapshot.text, old=lambda: None, new=reader, fetches=fetches)
-            texts, doubts = (snapshot.text, reading.text), seen.doubts or int(seen.earlier == short_hash(reading.text))
-            steady, doubts = confirm(watch, reply, again, texts, noise_alone, doubts=doubts)
-        seen = replace(seen, doubts=doubts)
+            steady, variation = confirm(watch, reply, again, (snapshot.text, reading.text), noise_alone, seen.variation)
+        seen = replace(seen, variation=variation)
         if steady is None:
             # It may be a real change that has not reached every server yet, so this reply must not count as known.
             closed = bool(self.seen and self.seen.closed)
-            seen = Seen(about=seen.about, fingerprint=self.fingerprint, doubts=doubts, closed=closed)
+            seen = Seen(about=seen.about, fingerprint=self.fingerprint, variation=variation, closed=closed)
             return recorded(*before)
         last = self.seen or Seen(about=seen.about, fingerprint="")
         with reading_turn:
@@ -147,7 +145,6 @@ class Document:
                 return Examined(reply=held, seen=replace(last, held=True))
             announced = snapshot.announced_text() if watch.threshold else ""
             is_news = is_significant(announced, snapshot.text, steady, reader, fetches)
-            seen = replace(seen, earlier=short_hash(snapshot.text))
             return recorded(*before, self._change(snapshot, steady, reading, about, is_news=is_news))
 
     def _change(self, snapshot: Snapshot, steady: str, reading: Reading, about: About, *, is_news: bool) -> Version:

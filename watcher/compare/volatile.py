@@ -1,7 +1,7 @@
 """Text that differs from one request to the next, and what is left of a change without it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
@@ -24,7 +24,7 @@ class Volatility:
         self._is_json = text.startswith("```json\n")
         self._lines = self._lines_of(text)
         others = list(map(self._lines_of, repeats))
-        steady = set(self._lines).intersection(*others) | {""}
+        self._steady = steady = set(self._lines).intersection(*others) | {""}
         self.lines = [line for line in self._lines if line not in steady]
         self._volatile = set(self.lines)
         self._variants = [[line for line in other if line not in steady] for other in others]
@@ -32,16 +32,24 @@ class Volatility:
         order = [line for line in self._lines if line and line in steady]
         self.shuffles = any([line for line in other if line and line in steady] != order for other in others)
 
-    def without(self, old_text: str) -> str:
-        """`old_text` with only those edits that every fetch agrees on."""
+    def lacking(self, text: str) -> set[int]:
+        """The numbers of its lines that some fetch lacks."""
+        return {at for at, line in enumerate(self._lines_of(text)) if line not in self._steady}
+
+    def without(self, old_text: str, rotating: Collection[int] | None = None) -> str:
+        """`old_text` with only those edits that every fetch agrees on.
+
+        If it is known which of its lines are `rotating`, any other that is gone is a change.
+        """
         old = self._lines_of(old_text)
+        may_rotate = {line for at, line in enumerate(old) if rotating is None or at in rotating}
         moved = set(old) & set(self._lines) if self.shuffles else set()
         kept: list[str] = []
         # An item that is drawn at random may be in the old text too, which says nothing of its place.
         anchors = [f"\n{line}" if line in self._volatile else line for line in self._lines]
         for equal, before, after in _stretches(old, anchors):
             added = [line for line in self._lines[after] if line and line not in moved]
-            kept += old[before] if equal else self._steady_edit(old[before], added, moved)
+            kept += old[before] if equal else self._steady_edit(old[before], added, moved, may_rotate)
         if kept == old:
             return old_text
         return _LACKS_A_COMMA.sub(",", "\n".join(kept)) if self._is_json else "\n".join(kept)
@@ -50,7 +58,7 @@ class Volatility:
         """In JSON, a comma only says that an item is not the last."""
         return (text.replace(",\n", "\n") if self._is_json else text).split("\n")
 
-    def _steady_edit(self, removed: list[str], added: list[str], moved: set[str]) -> list[str]:
+    def _steady_edit(self, removed: list[str], added: list[str], moved: set[str], may_rotate: set[str]) -> list[str]:
         result: list[str | None] = [
             line if not line or line in moved or line in self._seen_at_times else None for line in removed
         ]
@@ -69,7 +77,9 @@ class Volatility:
                 slots += 1
         counts = {len(self.lines), *map(len, self._variants)}
         # What rotates in a slot, such as an advertisement, need not always have as many lines.
-        for at in list(unexplained)[: 2 * max(counts) if slots and len(counts) > 1 else slots]:
+        room = 2 * max(counts) if slots and len(counts) > 1 else slots
+        room -= sum(line in self._seen_at_times and line not in added for line in removed)
+        for at in [at for at, line in unexplained.items() if line in may_rotate][: max(room, 0)]:
             result[at] = removed[at]
         return [*(line for line in result if line is not None), *gained]
 

@@ -98,7 +98,7 @@ class LinkedFile:
 
     def _is_other_copy(self, transfer: Transfer, seen: Seen, old: About) -> bool:
         """Whether the stored copy must follow although the text is the same. Pages and PDFs often differ each time."""
-        is_steady = transfer.content.kind not in ("html", "pdf") and not seen.doubts and not self.watch.ignore
+        is_steady = transfer.content.kind not in ("html", "pdf") and not seen.variation.doubts and not self.watch.ignore
         return is_steady and seen.sha256 != old.sha256
 
     def _again(self) -> Reply:
