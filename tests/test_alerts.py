@@ -90,6 +90,13 @@ def test_a_line_that_is_deleted_next_to_a_rotating_block_is_a_change(archive, we
     assert [archive.run()["a"] for _ in range(2)] == ["changed", "unchanged"]
 
 
+@pytest.mark.parametrize("second", [page("Sorry, there were too many requests.", title="Slow down"), page(LONG[0])])
+def test_a_second_fetch_that_is_turned_away_or_half_loaded_hides_no_change(archive, web, second):
+    replies = iter([page(*LONG, "It costs $5."), page(*LONG, "It costs $6."), second])
+    archive.configure(web.watch("a", lambda _: next(replies)))
+    assert [archive.run()["a"] for _ in range(2)] == ["new", "changed"]
+
+
 def test_a_return_to_the_last_text_is_not_trusted_at_once(archive, web):
     first, second = (page(*LONG[:3], f"Members pay ${fee}.") for fee in (9, 11))
     replies = iter([first, second, second, first, first, first, second])

@@ -1,5 +1,7 @@
 """A watch's rules take nothing away from what it knows of noise and failures."""
 
+import itertools
+
 import pytest
 
 from tests.support.reading import is_change, versions
@@ -64,6 +66,16 @@ def test_noise_does_not_count_towards_the_threshold(archive, web):
         advisories(9, first="Ask at our desk first."),
     ]
     assert outcomes(archive, web, replies, threshold="2%") == ["minor", "changed"]
+
+
+def test_furniture_is_no_change_on_a_page_that_differs_on_every_request(archive, web):
+    guides = itertools.cycle(["Ash", "Elm", "Oak"])
+
+    def with_a_guide(markup):
+        return lambda _: markup.replace("</h1>", f"</h1><p>Your guide on this crossing is {next(guides)}.</p>")
+
+    pages = versions(site("<p>«Get our free app for your phone!¦Listen to our new podcast!»</p>"))
+    assert outcomes(archive, web, map(with_a_guide, pages)) == ["unchanged"]
 
 
 def test_a_line_that_alert_on_matches_is_no_furniture():

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from watcher.archive.state import Variation
+from watcher.check.losses import has_shrunk
 from watcher.check.reading import reader_of, reading_turn
+from watcher.check.stand_ins import stand_in
 from watcher.compare.volatile import Volatility
 from watcher.config.model import Watch
 from watcher.extract.values import Reading
@@ -53,7 +55,7 @@ def confirm(
             continue
         with reading_turn:
             reading = reader_of(reply, watch).read()
-            if not isinstance(reading, Reading):
+            if not isinstance(reading, Reading) or _has_failed(reading, texts):
                 break
             repeats.append(reading.text)
             if reading.text != new:
@@ -64,6 +66,13 @@ def confirm(
     if set(repeats) - {new}:
         return Confirmed(steady, _varied(Volatility(new, repeats).lacking(new), short_hash(old)))
     return Confirmed(steady, Variation(doubts=max(known.doubts - 1, 0), earlier=short_hash(old)))
+
+
+def _has_failed(repeat: Reading, texts: tuple[str, str]) -> bool:
+    """A site may turn a quick second request away, with status 200. That must not make the first look volatile."""
+    return repeat.text not in texts and all(
+        has_shrunk(text, repeat.text) or stand_in(text, "", repeat) for text in texts
+    )
 
 
 def _varied(rotating: set[int], earlier: str) -> Variation:

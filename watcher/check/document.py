@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 
 from msgspec.structs import replace
 
@@ -121,7 +121,9 @@ class Document:
             loss = Loss(watch, snapshot, reply, reading)
             if notice := loss.notice():
                 return Examined(reply=notice, seen=self.seen)
-            if is_noise(watch, snapshot.text, reading.text, partial(snapshot.reader, watch), reader, fetches):
+            old_reader = cache(partial(snapshot.reader, watch))
+            noise_alone = partial(is_noise, watch, snapshot.text, old=old_reader, new=reader, fetches=fetches)
+            if noise_alone(reading.text):
                 return recorded(self._rebaselined(reading, about)) if new_rules else recorded()
 
         if seen.sha256 in reading.text and self.about.sha256 in snapshot.text:  # Both are known by their hash alone.
@@ -131,7 +133,6 @@ class Document:
             is_changed = is_borne_out(old, first, map(Copy.of, _bodies(again, reply.content_type)))
             steady, variation = (reading.text, seen.variation) if is_changed else (None, Variation(DOUBTS))
         else:
-            noise_alone = partial(is_noise, watch, snapshot.text, old=lambda: None, new=reader, fetches=fetches)
             steady, variation = confirm(watch, reply, again, (snapshot.text, reading.text), noise_alone, seen.variation)
         seen = replace(seen, variation=variation)
         if steady is None:

@@ -42,8 +42,8 @@ class Loss:
             return _CUT_OFF
         # With `keep_lines`, lines that vanish are the very news that is waited for, if the rest is still there.
         if self._watch.keep_lines:
-            return _SHRUNK if self._whole and _has_shrunk(self._whole.old, self._whole.new.text) else None
-        return _SHRUNK if _has_shrunk(old, new) else None
+            return _SHRUNK if self._whole and has_shrunk(self._whole.old, self._whole.new.text) else None
+        return _SHRUNK if has_shrunk(old, new) else None
 
     @cached_property
     def _whole(self) -> _Texts | None:
@@ -61,5 +61,5 @@ class Loss:
         return _Texts(was.text, now) if isinstance(was, Reading) and isinstance(now, Reading) else None
 
 
-def _has_shrunk(old: str, new: str) -> bool:
+def has_shrunk(old: str, new: str) -> bool:
     return len(new) < len(old) * _SUSPICIOUS_SHARE and len(old) - len(new) >= _SUSPICIOUS_LOSS
