@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.reading import read, reader, refusal
-from tests.support.web import page
+from tests.support.web import Reply, page
 from watcher.check.stand_ins import stand_in
 
 CLAUSES = [f"The tenant of berth {number} keeps its ropes, rings and fenders in good repair." for number in range(12)]
@@ -16,7 +16,7 @@ MENU = "<nav><a href=/>Home</a> <a href=/news>News</a></nav>"
 
 def stands_in(old, new, kind="text/html"):
     was = reader(old, kind).read()
-    return stand_in(was.text, was.title, reader(new, kind).read()) is not None
+    return stand_in(was.text, was.title, was.media_type, reader(new, kind).read()) is not None
 
 
 @pytest.mark.parametrize(
@@ -70,6 +70,14 @@ def test_a_post_about_bots_on_the_site_itself_does_not():
 
 def test_a_short_status_page_may_speak_of_maintenance():
     assert not stands_in("<p>All is well.", "<p>We are doing some maintenance and will be back soon.")
+
+
+def test_a_notice_under_another_title_stands_in_for_a_page_of_one_line():
+    notice = page("We are doing some maintenance and will be back soon.", title="Sorry")
+    vacancies = page("<h1>Vacancies</h1>", "There are none.", title="Vacancies | Harbour Trust")
+    assert stands_in(vacancies, notice)
+    assert not stands_in(vacancies, page("<h1>Deckhand</h1>", "Apply by 3 May.", title="Work with us"))
+    assert not stands_in(page("All systems operational", title="Fine"), notice)
 
 
 def test_menus_with_nothing_between_them_stand_in():
@@ -158,3 +166,34 @@ def test_through_the_command(archive, web):
     assert archive.run("a") == {"a": "unchanged"}
     archive.configure(watch, private | {"content": "page"})
     assert [archive.run("b")["b"] for _ in range(2)] == ["failed", "changed"]
+
+
+SMALL = {
+    "record": Reply('{"version": "1.2.3"}', content_type="application/json"),
+    "zip": Reply(bytes(range(256)), content_type="application/zip"),
+    "version": Reply("1.2.3", content_type="text/plain"),
+    "feed": Reply("<rss><channel><item><title>1.2</title></item></channel></rss>", content_type="text/xml"),
+}
+
+
+@pytest.mark.parametrize(
+    ("reply", "outcomes"),
+    [
+        (page("<h1>Oops</h1>", "Something went wrong on our side."), ["failed", "failed", "unchanged"]),
+        (Reply("Service Unavailable", content_type="text/plain"), ["failed", "failed", "unchanged"]),
+        (Reply('{"error": "Try again later"}', content_type="application/json"), ["failed", "failed", "unchanged"]),
+        (page("<h1>We have closed</h1>", "Thank you for twenty years."), ["failed", "changed", "changed"]),
+    ],
+)
+def test_a_notice_stands_in_for_a_document_that_is_shorter_but_of_another_kind(archive, web, reply, outcomes):
+    archive.configure(*(web.watch(name, small, delay=0) for name, small in SMALL.items()))
+    archive.run()
+    for outcome, replies in zip(outcomes, [dict.fromkeys(SMALL, reply)] * 2 + [SMALL], strict=True):
+        web.routes |= {f"/{name}": each for name, each in replies.items()}
+        assert archive.run() == dict.fromkeys(SMALL, outcome)
+
+
+def test_a_state_may_become_an_error_and_data_may_get_another_shape():
+    assert not stands_in("OK", "Service Unavailable", "text/plain")
+    assert not stands_in('{"version": "1.2"}', '{"latest": "2.0"}', "application/json")
+    assert not stands_in("1.2.3", "Version 2 is out", "text/plain")

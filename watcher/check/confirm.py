@@ -71,7 +71,7 @@ def confirm(
 def _has_failed(repeat: Reading, texts: tuple[str, str]) -> bool:
     """A site may turn a quick second request away, with status 200. That must not make the first look volatile."""
     return repeat.text not in texts and all(
-        has_shrunk(text, repeat.text) or stand_in(text, "", repeat) for text in texts
+        has_shrunk(text, repeat.text) or stand_in(text, "", repeat.media_type, repeat) for text in texts
     )
 
 

@@ -15,8 +15,14 @@ from watcher.fetch.replies import Failure, Fetched
 
 # A page that keeps less than this share of its text, and loses at least this many characters, may be half loaded.
 _SUSPICIOUS_SHARE, _SUSPICIOUS_LOSS = 0.4, 200
-_SHRUNK = Failure("unreadable", "most of its text is suddenly missing", "It is announced if the next check agrees.")
-_CUT_OFF = Failure("unreadable", "the page stops before its end", "It is announced if the next check agrees.")
+_SHRUNK, _CUT_OFF, _NOW_A_PAGE = (
+    Failure("unreadable", cause, "It is announced if the next check agrees.")
+    for cause in (
+        "most of its text is suddenly missing",
+        "the page stops before its end",
+        "a web page came in its place",
+    )
+)
 
 
 class _Texts(NamedTuple):
@@ -33,13 +39,16 @@ class Loss:
         watch, about = self._watch, self._snapshot.about
         if watch.content not in ("auto", "article") or watch.command or not (about and self._whole):
             return None
-        notice = stand_in(self._whole.old, about.title, self._whole.new, is_private=watch.is_private)
+        notice = stand_in(self._whole.old, about.title, about.media_type, self._whole.new, is_private=watch.is_private)
         return failure_of(notice) if notice else None
 
     def reason_to_hold(self, *, lost_its_end: bool) -> Failure | None:
         old, new = self._snapshot.text, self._reading.text
-        if lost_its_end and len(new) < len(old):
+        about, is_a_page = self._snapshot.about, self._reading.media_type == "text/html"
+        if is_a_page and lost_its_end and len(new) < len(old):
             return _CUT_OFF
+        if is_a_page and about and about.media_type != "text/html" and not self._watch.command:
+            return _NOW_A_PAGE
         # With `keep_lines`, lines that vanish are the very news that is waited for, if the rest is still there.
         if self._watch.keep_lines:
             return _SHRUNK if self._whole and has_shrunk(self._whole.old, self._whole.new.text) else None

@@ -42,8 +42,13 @@ _IS_FOR_GOOD = any_of(
     | fermé | cerrad | encerrad | chius | закрыт | 終了 | 停止运营 | 종료
     """
 )
+_NAMES_A_FAULT = any_of(
+    r"error|exception|fail|unavailable|try again|timed? ?out|not found|denied|forbidden|unauthori|maintenance"
+)
+_REPORTS_A_STATE = any_of(r"status|operational|systems|uptime|\b(?:is|are) (?:up|down|online)\b|maintenance|outage")
 _HEADING = re.compile(r"^#{1,2} .+", re.MULTILINE)
 _WORD = re.compile(r"\w{4,}")
+_A_WORD = re.compile(r"[^\W\d]{2}")
 # The top-level names of JSON, and the root of XML.
 _OUTER_NAME = re.compile(r'^  "[^"\n]+":|^<[\w.-]+', re.MULTILINE)
 _LONGEST_NOTICE, _LONGEST_MESSAGE, _SHORTEST_DOCUMENT, _QUOTED = 1500, 200, 300, 120
@@ -52,7 +57,7 @@ _MOST_KEPT, _MOST_LEFT = 0.25, 0.6
 _ADVICE = 'This usually passes. If that is the page now, set content = "page".'
 
 
-def stand_in(old: str, old_title: str, new: Reading, *, is_private: bool = False) -> Unreadable | None:
+def stand_in(old: str, old_title: str, old_type: str, new: Reading, *, is_private: bool = False) -> Unreadable | None:
     if _is_only_its_heading(old, old_title, new.text):
         return Unreadable("the page is empty but for its heading", _ADVICE)
     if len(new.text) > _LONGEST_NOTICE or not _is_replaced(old, new.text):
@@ -61,7 +66,7 @@ def stand_in(old: str, old_title: str, new: Reading, *, is_private: bool = False
     # The site's name says nothing of what has happened.
     known = set(old_title.split())
     said = " ".join([*(word for word in new.title.split() if word not in known), words])
-    if _is_a_passing_notice(said, old, old_title, new):
+    if _is_a_passing_notice(said, old, old_title, new, is_alien=_is_alien(old, old_title, old_type, new)):
         quotation = "" if is_private else f" (“{one_line(words or said, _QUOTED)}”)"
         return Unreadable(f"the site answered with a notice instead{quotation}", _ADVICE)
     if new.empty_but_for and _has_shrunk(old, new.text) and not _IS_FOR_GOOD.search(said):
@@ -69,18 +74,18 @@ def stand_in(old: str, old_title: str, new: Reading, *, is_private: bool = False
     return None
 
 
-def _is_a_passing_notice(said: str, old: str, old_title: str, new: Reading) -> bool:
+def _is_a_passing_notice(said: str, old: str, old_title: str, new: Reading, *, is_alien: bool) -> bool:
     has_shrunk, may_be_for_good = _has_shrunk(old, new.text), bool(_IS_FOR_GOOD.search(said))
     turns_away = bool(_TURNS_AWAY.search(said)) and not may_be_for_good
-    if _is_of_a_kind(old, new):
+    if not is_alien and _is_of_a_kind(old, new):
         # An API wraps its refusals as it does its data.
         return has_shrunk and new.text.startswith("```") and turns_away
     # A site's own page may be a post about refusals.
     is_own = _share_a_word(old_title, new.title)
     if turns_away and not is_own:
         return True
-    needed = _VERY_SURE if may_be_for_good else _SURE if is_own and not turns_away else _EVEN
-    return has_shrunk and odds_of(said, WEIGHTS) > needed and share_known(said) >= KNOWN_LANGUAGE
+    needed = _VERY_SURE if may_be_for_good else _SURE if (is_own and not turns_away) or not has_shrunk else _EVEN
+    return (has_shrunk or is_alien) and odds_of(said, WEIGHTS) > needed and share_known(said) >= KNOWN_LANGUAGE
 
 
 def _is_only_its_heading(old: str, old_title: str, new: str) -> bool:
@@ -100,6 +105,24 @@ def _is_replaced(old: str, new: str) -> bool:
     lines, heading = set(new.split("\n")), _HEADING.search(old)
     kept = sum(len(line) for line in old.split("\n") if line in lines and not line.startswith("```"))
     return kept < len(old) * _MOST_KEPT and not (heading and heading[0] in lines)
+
+
+def _is_alien(old: str, old_title: str, old_type: str, new: Reading) -> bool:
+    """A file, a small record or a page of one line is shorter than a notice, so another kind or title must tell."""
+    if old_type == new.media_type == "text/html":
+        is_retitled = bool(old_title) and not _share_a_word(old_title, new.title)
+        return is_retitled and len(old) < _LONGEST_NOTICE and not _REPORTS_A_STATE.search(f"{old_title} {old}")
+    # The model has seen too little data to tell a new shape of it from a fault.
+    if new.media_type != "text/html" and not _NAMES_A_FAULT.search(new.text):
+        return False
+    if old.startswith("```") and new.text.startswith("```"):
+        was, now = (set(_OUTER_NAME.findall(text)) for text in (old, new.text))
+        return bool(was and now) and was.isdisjoint(now)
+    return _format(old_type) != _format(new.media_type) or (old_type == "text/plain" and not _A_WORD.search(old))
+
+
+def _format(media_type: str) -> str:
+    return re.split("[/+]", media_type)[-1]
 
 
 def _is_of_a_kind(old: str, new: Reading) -> bool:
