@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.archive import text_part
 from tests.support.web import Reply, page
+from watcher.compare.diff import Diff
 from watcher.compare.verdict import same_content
 from watcher.compare.volatile import Volatility
 
@@ -156,6 +157,25 @@ def test_items_drawn_at_random_are_no_change_and_hide_none(item):
         old = render(5)
         assert same_content(old, Volatility(render(5), [render(5) for _ in range(5)]).without(old))
         assert "$6" in Volatility(render(6), [render(6) for _ in range(5)]).without(old)
+
+
+@pytest.mark.parametrize("size", [5, 60, 1200])
+@pytest.mark.parametrize("form", ["| {} | {} | {} |", "{}: {} {}", '  "{}": "https://example.org/{}.zip?n={}"'])
+def test_rows_that_each_vary_are_no_change_and_hide_none(form, size):
+    chance = random.Random(size)
+    rows = [(f"{chance.choice(WORDS)} {at}", chance.randrange(10, 99)) for at in range(size)]
+
+    def render(rows):
+        return "\n".join(form.format(*row, chance.randrange(10, 99)) for row in rows)
+
+    def changes(new):
+        return Diff(old, Volatility(render(new), [render(new) for _ in range(5)]).without(old)).changes
+
+    old, at = render(rows), chance.randrange(size)
+    assert not changes(rows)
+    assert [row.op for row in changes([*rows[:at], ("quince tart", 5), *rows[at:]])] == ["added"]
+    assert [row.op for row in changes(rows[:at] + rows[at + 1 :])] == ["removed"]
+    assert "500" in changes([*rows[:at], (rows[at][0], 500), *rows[at + 1 :]])[-1].new
 
 
 def test_a_page_that_loses_most_of_its_text_is_held_once(archive, web):

@@ -43,7 +43,7 @@ def confirm(
     old, new = texts
     steady, is_doubted = new, bool(known.doubts) or known.earlier == short_hash(new)
     repeats: list[str] = []
-    deadline = time.monotonic() + watch.timeout
+    volatility, deadline = Volatility(new), time.monotonic() + watch.timeout
     while len(repeats) < _repeats_needed(new, repeats, is_doubted=is_doubted):
         if len(repeats) >= REPEATS_IF_UNSTEADY and time.monotonic() > deadline:
             break
@@ -59,12 +59,12 @@ def confirm(
                 break
             repeats.append(reading.text)
             if reading.text != new:
-                volatility = Volatility(new, repeats)
+                volatility.add(reading.text)
                 steady = volatility.without(old, known.rotating)
                 if steady == old or is_noise(steady):
                     return Confirmed(None, _varied(volatility.lacking(old).union(known.rotating or ()), known.earlier))
     if set(repeats) - {new}:
-        return Confirmed(steady, _varied(Volatility(new, repeats).lacking(new), short_hash(old)))
+        return Confirmed(steady, _varied(volatility.lacking(new), short_hash(old)))
     return Confirmed(steady, Variation(doubts=max(known.doubts - 1, 0), earlier=short_hash(old)))
 
 
