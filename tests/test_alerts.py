@@ -178,6 +178,19 @@ def test_rows_that_each_vary_are_no_change_and_hide_none(form, size):
     assert "500" in changes([*rows[:at], (rows[at][0], 500), *rows[at + 1 :]])[-1].new
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_slot_may_have_fewer_paragraphs_than_before(seed):
+    chance = random.Random(seed)
+
+    def render(count):
+        slot = [" ".join(nonsense(chance, 5) for _ in range(6)) for _ in range(count)]
+        links = [f"[{word}](https://example.org/{word}?s={nonsense(chance)})" for word in WORDS[:4]]
+        return "\n\n".join([*links[:2], *LONG[: seed % 5], *slot, *LONG[5:], *links[2:]])
+
+    old = render(3)
+    assert Volatility(render(1), [render(2), render(1)]).without(old) == old
+
+
 def test_a_page_that_loses_most_of_its_text_is_held_once(archive, web):
     archive.configure(web.watch("a", ""))
     outcomes = []

@@ -63,11 +63,12 @@ class Volatility:
         # What rotates in a slot, such as an advertisement, need not always have as many lines.
         most = 2 * max(counts) if len(counts) > 1 else 0
         kept: list[str] = []
-        # An item that is drawn at random may be in the old text too, which says nothing of its place.
-        anchors = [line if line in self._steady else f"\n{line}" for line in self._lines]
+        # An item that is drawn at random may be in the old text too, and neither it nor a blank line marks a place.
+        anchors = [line if line and line in self._steady else f"\n{line}" for line in self._lines]
         for equal, before, after in stretches(old, anchors):
             added = [line for line in self._lines[after] if line and line not in moved]
-            kept += old[before] if equal else self._steady_edit(old[before], added, moved, may_rotate, most)
+            is_same = equal or not (added or any(old[before]))
+            kept += old[before] if is_same else self._steady_edit(old[before], added, moved, may_rotate, most)
         if kept == old:
             return old_text
         return _LACKS_A_COMMA.sub(",", "\n".join(kept)) if self._is_json else "\n".join(kept)
