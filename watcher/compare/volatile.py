@@ -81,23 +81,22 @@ class Volatility:
         self, removed: list[str], added: list[str], moved: set[str], may_rotate: set[str], most: int
     ) -> list[str]:
         result = {at: line for at, line in enumerate(removed) if not line or line in moved}
-        gained = [line for line in added if line in self._steady]
         free = Candidates({at: line for at, line in enumerate(removed) if at not in result})
-        both, unmatched = set(removed) & set(added), []
-        for line in (line for line in added if line not in self._steady):
-            fits = partial(self._fits, line)
-            if (line in both or self._varying[line] is not None) and (found := free.take(line, fits)):
+        unmatched = []
+        for line in added:
+            if found := free.take(line, partial(self._fits, line)):
                 result[found[0]] = found[1]
             else:
                 unmatched.append(line)
         displaced = {at: line for at, line in free.lines.items() if line in self._seen and line not in self._steady}
         left = Candidates({at: line for at, line in free.lines.items() if at not in displaced})
-        slots = 0
+        gained, slots = [], 0
         for line in unmatched:
             # With the form of a line that is accounted for, it is one more turn of the same slot.
-            if (varying := self._varying[line]) is None or any(map(partial(self._fits, line), removed[:_MOST_TRIED])):
+            varying = self._varying.get(line, set())
+            if varying is None or (varying and any(map(partial(self._fits, line), removed[:_MOST_TRIED]))):
                 slots += 1
-            elif found := left.take(line, lambda _: False, or_else_closest=True):
+            elif found := left.take(line, line.__eq__, or_else_closest=True):
                 result[found[0]] = merged(found[1], line, varying)
             else:
                 gained.append(line)
@@ -106,8 +105,8 @@ class Volatility:
         return [*(result[at] for at in sorted(result)), *gained]
 
     def _fits(self, line: str, old: str) -> bool:
-        """Whether the old one differs from a volatile line only where that varies."""
-        return merged(old, line, self._varying[line] or set()) == old
+        """Whether the old one differs from a line only where that varies."""
+        return merged(old, line, self._varying.get(line) or set()) == old
 
 
 def _differ_in_one_word(line: str, other: str) -> bool:
