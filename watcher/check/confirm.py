@@ -19,6 +19,8 @@ from watcher.text import short_hash
 REPEATS_IF_UNSTEADY = 5
 # Two versions, or five items drawn from eight, often agree six times in a row. The rest must fit the watch's timeout.
 _REPEATS_IF_FEW_VERSIONS = 15
+# A page that is back at its last text may be taking turns. So is every page of a site that takes a notice down.
+_REPEATS_IF_BACK = 3
 # So many changes in a row must be confirmed without any variation before a page is trusted again.
 DOUBTS = 3
 _MOST_REMEMBERED = 300
@@ -41,10 +43,13 @@ def confirm(
 ) -> Confirmed:
     """`texts` are the stored one and the first fetch's. If a repeat fails, what is known so far stands."""
     old, new = texts
-    steady, is_doubted = new, bool(known.doubts) or known.earlier == short_hash(new)
+    steady = new
+    if_agreeing = (
+        _REPEATS_IF_FEW_VERSIONS if known.doubts else _REPEATS_IF_BACK if known.earlier == short_hash(new) else 1
+    )
     repeats: list[str] = []
     volatility, deadline = Volatility(new), time.monotonic() + watch.timeout
-    while len(repeats) < _repeats_needed(new, repeats, is_doubted=is_doubted):
+    while len(repeats) < (_repeats_if_varying(new, repeats) if set(repeats) - {new} else if_agreeing):
         if len(repeats) >= REPEATS_IF_UNSTEADY and time.monotonic() > deadline:
             break
         reply = fetch()
@@ -79,9 +84,7 @@ def _varied(rotating: set[int], earlier: str) -> Variation:
     return Variation(DOUBTS, earlier, tuple(sorted(rotating)) if len(rotating) <= _MOST_REMEMBERED else None)
 
 
-def _repeats_needed(new: str, repeats: list[str], *, is_doubted: bool) -> int:
-    if not set(repeats) - {new}:
-        return _REPEATS_IF_FEW_VERSIONS if is_doubted else 1
+def _repeats_if_varying(new: str, repeats: list[str]) -> int:
     counts = Counter(line for text in (new, *repeats) for line in set(text.split("\n")))
     recurs = any(1 < count <= len(repeats) for count in counts.values())
     return _REPEATS_IF_FEW_VERSIONS if recurs else REPEATS_IF_UNSTEADY
