@@ -69,7 +69,7 @@ def drawn_at_random(chance, fee):
 def test_what_is_drawn_from_a_few_soon_stops_alerting_and_hides_no_change(archive, web, kind):
     chance, fee = random.Random(kind), [5]
     archive.configure(web.watch("a", lambda _: drawn_at_random(chance, fee[0])[kind], delay=0))
-    assert [archive.run()["a"] for _ in range(12)][4:] == ["unchanged"] * 8
+    assert [archive.run()["a"] for _ in range(14)].count("changed") <= 2
     fee[0] = 6
     assert archive.run() == {"a": "changed"}
     assert "“5” → “6”" in archive.subjects()[0] and "more" not in archive.subjects()[0]

@@ -70,6 +70,25 @@ def test_a_clock_never_alerts(line_at):
     assert not any(alerts(line_at))
 
 
+@pytest.mark.parametrize(
+    "markup_at",
+    [
+        lambda at: f"<p>There were no closures on {at:%d.%m.%Y} at {at:%H:%M}.</p>",
+        lambda at: (
+            f"<p>This extract was made at {at.isoformat()} from the harbour's own records, and binds nobody.</p>"
+        ),
+        lambda at: f"<p>{at.year}年{at.month}月{at.day}日 {at.hour}時{at.minute}分現在、平常どおり運転しています。</p>",
+        lambda at: f"<table><tr><th>Host<th>Seen{''.join(f'<tr><td>{n}<td>{at:%Y-%m-%d %H:%M:%S}' for n in range(40))}",
+    ],
+)
+def test_the_date_and_time_of_each_fetch_are_a_clock_whatever_the_line_says(markup_at):
+    later = START + timedelta(days=9, hours=5, minutes=11)
+    first = site(markup_at(START), 4)
+    assert not is_change(first, site(markup_at(later), 4), fetches=(START, later))
+    for error in (timedelta(minutes=50), timedelta(days=3)):
+        assert is_change(first, site(markup_at(later - error), 4), fetches=(START, later))
+
+
 @pytest.mark.parametrize("zone", ["Europe/Paris", "America/Denver", "Australia/Adelaide", "Asia/Kathmandu"])
 def test_a_clock_keeps_silent_across_a_change_to_summer_time(zone):
     fetches = START, START + timedelta(days=50, hours=3, minutes=4)

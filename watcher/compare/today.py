@@ -12,7 +12,10 @@ from watcher.extract.chrome import phrases
 from watcher.extract.phrasing import furniture_odds
 from watcher.extract.wordlists import any_of
 
-_TIME = re.compile(r"(?<!\d)(\d\d?)[:h](\d\d)(?::\d\d)?(?: ?(?i:[ap]\.?m)\b)?(?: ?(?:UTC|[A-Z]{1,3}T)\b)?")
+_TIME = re.compile(
+    r"(?<!\d)(\d\d?)[:h時](\d\d|\d(?=分))(?::\d\d(?:\.\d+)?(?:[+-]\d\d:\d\d)?)?"
+    r"(?: ?(?i:[ap]\.?m)\b)?(?: ?(?:UTC|[A-Z]{1,3}T)\b)?"
+)
 _TOKEN = re.compile(r"(\d{1,4})(?:st|nd|rd|th|er|[年月日년월일])?|\b(?:de|of|at)\b|([^\W\d]+)")
 _WEEKDAY = any_of(f"(?!today|holiday)(?:{phrases.WEEKDAY.pattern}|mon|tue|wed|thu|fri|sat|sun)")
 _DAY = any_of(rf"(?:\d\d?[./–-])?(?:{phrases.DAY.pattern})")
@@ -23,7 +26,7 @@ _DAY_IN_A_QUERY = re.compile(r"\]\([^)\s?]*+\?(?=[^)\s]*20\d\d)[^)\s]*\)")
 _DAY_FORMS = ("=%Y-%m-%d", "=%Y%m%d", "=%d.%m.%Y", "=%m/%d/%Y", "=%m%%2F%d%%2F%Y", "=%d%%2F%m%%2F%Y")
 _OFFERS_A_FILE = any_of(r"download|export|report|file|pdf|csv|xls|zip")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
-_LONGEST, _LONGEST_LABEL, _MOST_LINES = 100, 40, 30
+_LONGEST, _LONGEST_STAMPED, _LONGEST_LABEL, _MOST_LINES = 100, 400, 40, 30
 # Within a few hours, any two days in a row are yesterday and today somewhere.
 _LEAST_APART = timedelta(hours=12)
 _DIAL, _TOO_CLOSE = timedelta(hours=12), timedelta(minutes=12)
@@ -33,7 +36,7 @@ _STATEMENT, _FURNITURE = -1, 1.5
 
 def with_old_today(old: str, new: str, fetches: Fetches) -> str:
     """The new text with the old lines that tell the day or the time."""
-    new = _with_old_days_in_links(old, new, fetches)
+    new = _with_old_stamps(old, _with_old_days_in_links(old, new, fetches), fetches)
     gone, added = ([line for line in lines if _may_be_a_clock(line)] for lines in lines_of_one_only(old, new))
     if not 0 < len(gone) * len(added) <= _MOST_LINES**2:
         return new
@@ -64,6 +67,35 @@ def _with_old_days_in_links(old: str, new: str, fetches: Fetches) -> str:
     return _DAY_IN_A_QUERY.sub(lambda target: same.get(target[0], target[0]), new)
 
 
+def _with_old_stamps(old: str, new: str, fetches: Fetches) -> str:
+    """A date and time that are those of both fetches are a clock, whatever the line says."""
+    gone, added = ([line for line in lines if _may_be_a_stamp(line)] for lines in lines_of_one_only(old, new))
+    if len(gone) != len(added) or _is_daily(fetches):
+        return new
+    stamps = {
+        now: was
+        for was, now in zip(gone, added, strict=True)
+        if TARGET.findall(was) == TARGET.findall(now)
+        and _is_odd(_times_if_present(was, now, fetches))
+        and _words_beside_now(was, now, fetches) is not None
+    }
+    return "\n".join(stamps.get(line, line) for line in new.split("\n")) if stamps else new
+
+
+def _may_be_a_stamp(line: str) -> bool:
+    return len(line) < _LONGEST_STAMPED and bool(_TIME.search(line) and _DAY.search(line))
+
+
+def _is_daily(fetches: Fetches) -> bool:
+    """Runs at the same time of day say little about a time that has hardly moved, as a sunrise has."""
+    return (fetches[1] - fetches[0] + _TOO_CLOSE) % timedelta(days=1) <= 2 * _TOO_CLOSE
+
+
+def _is_odd(times: list[tuple[int, int]]) -> bool:
+    """Runs start at round times, and so do events and editions."""
+    return any(minute % 5 for _, minute in times)
+
+
 def _may_be_a_clock(line: str) -> bool:
     return any(map(str.isdecimal, line)) and len(TARGET.sub("", line)) < _LONGEST
 
@@ -76,18 +108,14 @@ def _is_a_clock(old: str, new: str, beside: tuple[str, str], fetches: Fetches) -
     is_revision, is_as_of = bool(phrases.REVISED.search(f"{beside[0]} {new}")), bool(_AS_OF.search(labelled))
     old, new = TARGET.sub("", old), TARGET.sub("", new)
     times = _times_if_present(old, new, fetches)
-    # Runs start at round times, and so do events and editions.
-    is_odd = any(minute % 5 for _, minute in times)
-    if times and (is_odd if is_revision else is_as_of):
+    if times and (_is_odd(times) if is_revision else is_as_of):
         return _words_beside_now(old, new, fetches) is not None
     if _SAYS_TODAY.search(new) and _TIME.findall(old) == _TIME.findall(new):
         return _words_beside_today(old, new, fetches) is not None
     if is_revision or (targets and not _CITED.search(new)):
         return False
-    # Runs at the same time of day say little about a time that has hardly moved, as a sunrise has.
-    is_daily = (fetches[1] - fetches[0] + _TOO_CLOSE) % timedelta(days=1) <= 2 * _TOO_CLOSE
     is_exact = all((minute - at.minute) % 30 <= 1 for (_, minute), at in zip(times, fetches, strict=False))
-    if is_odd and (is_exact or not is_daily):
+    if _is_odd(times) and (is_exact or not _is_daily(fetches)):
         words = _words_beside_now(old, new, fetches)
         return words is not None and _odds(words) > _STATEMENT
     words = _words_beside_today(old, new, fetches)
