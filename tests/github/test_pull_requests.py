@@ -47,6 +47,18 @@ def test_only_what_is_added_or_edited_is_previewed(archive, web, github, job):
     assert out.count("Possible duplicate of same") == 2 and not mentions(job.summary())
 
 
+def test_a_review_offers_a_rule_against_repeated_alerts(archive, web, github, job):
+    archive.configure(watch := web.watch("a", ""))
+    archive.publish_to(github.bare)
+    for waiting in (3, 12, 7):
+        web["/a"] = page("Opening hours stay.", f"Callers waiting for @someone: {waiting}")
+        archive.run()
+    archive.configure(watch | {"remove": ".advert"})
+    archive.watcher("preview", "--base", "HEAD", "--untrusted", env=LOOPBACK)
+    assert "raised 2 alerts by itself" in job.summary() and r"waiting for @someone: [\d,.]+" in job.summary()
+    assert not mentions(job.summary())
+
+
 def test_an_untrusted_file_runs_nothing_and_sends_nothing(archive, web, github, job):
     archive.configure()
     archive.publish_to(github.bare)
