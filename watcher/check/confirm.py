@@ -49,7 +49,7 @@ def confirm(
     )
     repeats: list[str] = []
     volatility, deadline = Volatility(new), time.monotonic() + watch.timeout
-    while len(repeats) < (_repeats_if_varying(new, repeats) if set(repeats) - {new} else if_agreeing):
+    while len(repeats) < (_repeats_if_varying(old, steady, [new, *repeats]) if set(repeats) - {new} else if_agreeing):
         if len(repeats) >= REPEATS_IF_UNSTEADY and time.monotonic() > deadline:
             break
         reply = fetch()
@@ -84,7 +84,9 @@ def _varied(rotating: set[int], earlier: str) -> Variation:
     return Variation(DOUBTS, earlier, tuple(sorted(rotating)) if len(rotating) <= _MOST_REMEMBERED else None)
 
 
-def _repeats_if_varying(new: str, repeats: list[str]) -> int:
-    counts = Counter(line for text in (new, *repeats) for line in set(text.split("\n")))
-    recurs = any(1 < count <= len(repeats) for count in counts.values())
-    return _REPEATS_IF_FEW_VERSIONS if recurs else REPEATS_IF_UNSTEADY
+def _repeats_if_varying(old: str, steady: str, fetched: list[str]) -> int:
+    """More if lines recur, or if lines are only lost, since a rotating block may be short several times in a row."""
+    counts = Counter(line for text in fetched for line in set(text.split("\n")))
+    recurs = any(1 < count < len(fetched) for count in counts.values())
+    only_loses = set(steady.split("\n")) <= set(old.split("\n"))
+    return _REPEATS_IF_FEW_VERSIONS if recurs or only_loses else REPEATS_IF_UNSTEADY
