@@ -1,12 +1,12 @@
 """Serves real pages that differ on every request, and counts false alarms and the missed edits beside what varies."""
 
-import json
 import random
 from collections import Counter
 
 import turbohtml
 
-from benchmarks.corpus import Host, content, in_part, letters, parse_arguments, run_watcher, share, write_watches
+from benchmarks.corpus import Host, content, letters, parse_arguments, run_watcher, share, write_watches
+from benchmarks.pages import labelled_pages
 
 QUIET_RUNS = 4
 # The words before the token, and the sentence after the block.
@@ -21,8 +21,7 @@ EDITS = {
 class VaryingPage:
     """A token ends one paragraph and half of the links. A block of one or two paragraphs follows another."""
 
-    def __init__(self, path):
-        main = json.loads(path.read_text())["main_content"] or ""
+    def __init__(self, path, main):
         self.chance, self.words, self.edit = random.Random(path.name), main.replace("<", "").split(), FIRST
         tree = turbohtml.parse(path.with_suffix(".html").read_bytes(), detect_encoding=True)
         paragraphs = [each for each in tree.select("p") if len(each.text) > 100 and each.text.strip()[:60] in main]
@@ -47,11 +46,11 @@ class VaryingPage:
 
 def main():
     arguments, hosts = parse_arguments(__doc__), {}
-    for path in sorted(arguments.corpus.glob("*.json")):
-        url = json.loads(path.read_text())["url"]
-        if in_part(url, arguments.part) and (page := VaryingPage(path)).is_usable:
-            hosts[path.stem] = Host(len(hosts), url)
-            hosts[path.stem].file = page
+    for name, labels in labelled_pages(arguments).items():
+        page = VaryingPage(arguments.corpus / f"{name}.json", labels["main_content"] or "")
+        if page.is_usable:
+            hosts[name] = Host(len(hosts), labels["url"])
+            hosts[name].file = page
     write_watches(arguments.archive, {name: host.url for name, host in hosts.items()})
     run_watcher(arguments.archive)
     # What is left out as chrome is the other benchmarks' concern.

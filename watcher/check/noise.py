@@ -75,6 +75,8 @@ def without_noise(old_text: str, new_text: str, reader: Reader, fetches: Fetches
 
 def asks_for(watch: Watch, lines: list[str]) -> bool:
     """Whether `alert_on` matches one of them, as it reads or with its link targets."""
+    if not watch.alert_on:
+        return False
     text = "\n".join([*map(plain_text, lines), *lines])
     return any(search(pattern, text) for pattern in watch.alert_on)
 

@@ -33,9 +33,9 @@ def replayed(watch: Watch, history: History) -> Iterator[tuple[PastAlert, Step |
             fate = "unreadable"
         elif kept is None or change.event not in ("changed", "minor"):
             fate, kept, announced = "announced", version, version.text
-        elif not Step(kept, version).is_noise():
-            if is_significant(announced, kept.text, version.text, version.reader, (kept.fetched, version.fetched)):
-                fate, step, announced = "announced", Step(kept, version), version.text
+        elif not (taken := Step(kept, version)).is_noise():
+            if is_significant(announced, kept.text, version.text, version.reader, taken.fetches):
+                fate, step, announced = "announced", taken, version.text
             kept = version
         if change.event == "changed" and at:
             yield PastAlert(change.name, change.summary, fate), step

@@ -12,6 +12,7 @@ from watcher.compare.verdict import TARGET, lines_of_one_only
 from watcher.compare.words import plain_text
 from watcher.config.edit import toml_value
 from watcher.config.model import Watch
+from watcher.extract.selectors import language_of
 from watcher.preview import patterns
 from watcher.preview.boxes import Boxes
 from watcher.preview.steps import Step, Version
@@ -26,6 +27,10 @@ _SMALL_SHARE, _SMALL_TEXT = 0.2, 400
 class Rule(NamedTuple):
     key: Literal["remove", "ignore"]
     value: str
+
+    @property
+    def names_a_box(self) -> bool:
+        return self.key == "remove" and language_of(self.value) != "JSONPath"
 
 
 class _Edit(NamedTuple):
@@ -55,9 +60,9 @@ class _Side:
         if rule.key == "ignore":
             search = re.compile(rule.value).search
             return {line for line in lines if search(line) or search(self.shown[line])}
-        if rule.value.startswith("$"):
-            return {line for line in lines if rule in _for_a_member(line, anywhere=".." in rule.value)}
-        return {line for line in lines if self.boxes.holds(rule.value, line)}
+        if rule.names_a_box:
+            return {line for line in lines if self.boxes.holds(rule.value, line)}
+        return {line for line in lines if rule in _for_a_member(line, anywhere=".." in rule.value)}
 
 
 def rules_for(steps: Sequence[Step], *, times: int, differing: Callable[[Step], Sequence[list[str]]]) -> list[Rule]:
@@ -139,11 +144,10 @@ def _for_a_member(line: str, anywhere: bool) -> list[Rule]:
 
 def _differences_hidden(rule: Rule, pairs: Sequence[tuple[_Side, ...]]) -> set[tuple[int, str]]:
     """Each with the number of its step."""
-    is_a_box = rule.key == "remove" and not rule.value.startswith("$")
     return {
         (at, line)
         for at, (old, new) in enumerate(pairs)
-        if not is_a_box or old.boxes.selected(rule.value) != new.boxes.selected(rule.value)
+        if not rule.names_a_box or old.boxes.selected(rule.value) != new.boxes.selected(rule.value)
         for side in (old, new)
         for line in side.hidden_by(rule, side.differing)
     }

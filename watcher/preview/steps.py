@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from watcher.check.noise import is_noise
 from watcher.check.secrets import RedactingReader
+from watcher.compare.fetches import Fetches
 from watcher.config.model import Watch
 from watcher.extract.read import Reader
 from watcher.extract.values import Reading
@@ -28,10 +29,13 @@ class Step(NamedTuple):
     old: Version
     new: Version
 
+    @property
+    def fetches(self) -> Fetches:
+        return self.old.fetched, self.new.fetched
+
     def is_noise(self) -> bool:
         old, new = self
-        fetches = old.fetched, new.fetched
-        return is_noise(new.reader.watch, old.text, new.text, lambda: old.reader, new.reader, fetches)
+        return is_noise(new.reader.watch, old.text, new.text, lambda: old.reader, new.reader, self.fetches)
 
     def under(self, watch: Watch) -> "Step | None":
         old, new = (each.under(watch) for each in self)

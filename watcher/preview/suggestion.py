@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cache
 
 from watcher.compare.reduced import reduced
-from watcher.compare.verdict import lines_of_one_only
 from watcher.compare.words import plain_text
 from watcher.config.model import Watch
 from watcher.preview.rules import Rule, every_line, rules_for, with_rules
@@ -53,6 +52,6 @@ def hidden_by(rules: list[Rule], watch: Watch, steps: Sequence[Step]) -> tuple[s
 
 def _lines_that_count(step: Step) -> Sequence[list[str]]:
     """Without the clocks and counters that are known as such."""
-    gone, added = lines_of_one_only(step.old.text, step.new.text)
+    gone, added = every_line(step)
     both = set(map(reduced, gone)) & set(map(reduced, added))
     return [[line for line in lines if line and reduced(line) not in both] for lines in (gone, added)]
